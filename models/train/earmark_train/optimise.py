@@ -1,0 +1,71 @@
+"""Optimisers and their learning-rate schedules."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from earmark_train.presets import Preset
+
+_WARM_UP_STEPS = 200
+_DECAY_SHARE = 0.6
+_WEIGHT_DECAY = 0.05
+_MOMENTUM = 0.95
+_NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Jordan et al., "Muon", 2024
+
+
+class Muon(torch.optim.Optimizer):
+    """Momentum made orthogonal, for convolutions. PyTorch's own takes only 2-D weights."""
+
+    def __init__(self, weights: Iterable[Tensor], precision: torch.dtype) -> None:
+        super().__init__(weights, {"lr": 0.0})
+        self.precision = precision
+
+    def _orthogonal(self, matrix: Tensor) -> Tensor:
+        if matrix.shape[0] > matrix.shape[1]:
+            return self._orthogonal(matrix.T).T
+        a, b, c = _NEWTON_SCHULZ
+        x = (matrix / (matrix.norm() + 1e-7)).to(self.precision)
+        for _ in range(5):
+            gram = x @ x.T
+            x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
+        return x
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> None:  # type: ignore[override]
+        for group in self.param_groups:
+            for weight in group["params"]:
+                state = self.state[weight]
+                if not state:
+                    state["momentum"] = torch.zeros_like(weight)
+                momentum = state["momentum"].lerp_(weight.grad, 1 - _MOMENTUM)
+                update = self._orthogonal(weight.grad.lerp(momentum, _MOMENTUM).flatten(1))
+                # This size matches AdamW's steps, so the two can share a learning rate.
+                size = 0.2 * max(update.shape) ** 0.5
+                weight.mul_(1 - group["lr"] * _WEIGHT_DECAY)
+                weight.add_(update.reshape(weight.shape), alpha=-group["lr"] * size)
+
+
+def optimisers(
+    network: nn.Module, preset: Preset, precision: torch.dtype
+) -> list[torch.optim.Optimizer]:
+    if preset.optimizer == "adam":
+        return [torch.optim.Adam(network.parameters())]
+
+    def is_matrix(p: Tensor) -> bool:
+        return p.dim() == 4 and min(p.shape[:2]) >= 16
+
+    rest = [p for p in network.parameters() if not is_matrix(p)]
+    return [
+        Muon(filter(is_matrix, network.parameters()), precision),
+        torch.optim.AdamW(rest, weight_decay=0, fused=True),
+    ]
+
+
+def learning_rate(preset: Preset, step: int) -> float:
+    """Adam drops tenfold at each third, as in the paper; Muon holds, then falls in a line."""
+    done = step / preset.steps
+    if preset.optimizer == "adam":
+        return preset.learning_rate * 0.1 ** int(3 * done)
+    return preset.learning_rate * min((step + 1) / _WARM_UP_STEPS, 1, (1 - done) / _DECAY_SHARE)

@@ -1,0 +1,1 @@
+"""RIA-SpikeNet: YOLOX with a RepLKNet backbone, an implicit head and an asymmetric loss."""
