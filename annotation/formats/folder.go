@@ -1,0 +1,251 @@
+package formats
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/annotation/formats/gwhd"
+	"github.com/earmark/earmark/annotation/formats/labelme"
+	"github.com/earmark/earmark/annotation/formats/matlab"
+	"github.com/earmark/earmark/annotation/formats/voc"
+	"github.com/earmark/earmark/annotation/formats/yolo"
+	"github.com/earmark/earmark/internal/words"
+)
+
+// Where YOLO keeps its label files and class names.
+const (
+	YOLOLabels  = "labels"
+	YOLOPhotos  = "images"
+	YOLOConfig  = "data.yaml"
+	YOLOClasses = "classes.txt"
+)
+
+var perPhoto = map[kind]func(io.Reader, *annotation.Set) (annotation.Photo, error){
+	kindVOC: voc.Read, kindLabelme: labelme.Read, kindYOLO: yolo.Read,
+}
+
+// survey is a folder's label files by kind, and its photos by stem.
+type survey struct {
+	files  map[kind][]string
+	photos map[string]string
+}
+
+func surveyFolder(folder string) (survey, error) {
+	s := survey{map[kind][]string{}, map[string]string{}}
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, d fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case name != "." && d.Name()[0] == '.' && d.IsDir():
+			return fs.SkipDir
+		case d.IsDir() || d.Name()[0] == '.' || d.Type()&(fs.ModeNamedPipe|fs.ModeDevice) != 0:
+		case annotation.HasPhotoExtension(name):
+			s.photos[annotation.Stem(name)] = name
+		default:
+			if found := sniff(filepath.Join(folder, name)); found != "" {
+				s.files[found] = append(s.files[found], name)
+			}
+		}
+		return nil
+	})
+	return s, err
+}
+
+// sniff tells a label file from the other files in a folder by its extension and its start.
+func sniff(file string) kind {
+	extension := strings.ToLower(filepath.Ext(file))
+	if !slices.Contains([]string{".txt", ".xml", ".json", ".csv", ".mat"}, extension) || filepath.Base(file) == YOLOClasses {
+		return ""
+	}
+	start := make([]byte, 4096)
+	opened, err := os.Open(file)
+	if err != nil {
+		return ""
+	}
+	defer opened.Close()
+	n, _ := io.ReadFull(opened, start)
+	text := bytes.ReplaceAll(bytes.ToValidUTF8(start[:n], nil), []byte{0}, nil) // the marks looked for are ASCII
+	has := func(mark string) bool { return bytes.Contains(text, []byte(mark)) }
+	switch {
+	case extension == ".mat" && matlab.Recognise(text) && !strings.HasSuffix(file, matlab.ProjectPhotos):
+		return kindMAT
+	case extension == ".xml" && (has("<annotation>") || has("<annotation ")):
+		return kindVOC
+	case extension == ".json" && has(`"shapes"`):
+		return kindLabelme
+	case extension == ".json" && (has(`"images"`) || has(`"annotations"`) || has(`"categories"`)):
+		return kindCOCO
+	case extension == ".csv" && gwhd.Recognise(text):
+		return kindTable
+	case extension == ".txt" && yolo.Recognise(bytes.TrimPrefix(text, []byte("\uFEFF"))):
+		return kindYOLO
+	default:
+		return ""
+	}
+}
+
+// commonest is the kind that most of the files for single photos have, or "".
+func (s survey) commonest() kind {
+	best := slices.MaxFunc([]kind{kindVOC, kindLabelme, kindYOLO}, func(a, b kind) int { return len(s.files[a]) - len(s.files[b]) })
+	if len(s.files[best]) == 0 {
+		return ""
+	}
+	return best
+}
+
+func (s survey) wholeFiles() []string {
+	return slices.Concat(s.files[kindTable], s.files[kindMAT], s.files[kindCOCO])
+}
+
+// Source is something that Read can be given.
+type Source struct{ Path, Description string }
+
+// Find lists the labels that a folder already holds.
+func Find(folder string) []Source {
+	s, _ := surveyFolder(folder) // an offer needs only what could be read
+	var sources []Source
+	if found := s.commonest(); found != "" {
+		sources = append(sources, Source{folder, words.Count(len(s.files[found]), string(found)+" file")})
+	}
+	for _, name := range s.wholeFiles() {
+		sources = append(sources, Source{filepath.Join(folder, name), name})
+	}
+	return sources
+}
+
+func readFolder(folder string) (*annotation.Set, error) {
+	s, err := surveyFolder(folder)
+	if err != nil {
+		return nil, err
+	}
+	whole := s.wholeFiles()
+	if at := slices.IndexFunc(whole, func(name string) bool { return strings.HasSuffix(name, matlab.ProjectLabels) }); at >= 0 {
+		return readFile(filepath.Join(folder, whole[at]))
+	}
+	found := s.commonest()
+	switch {
+	case found != "":
+		set, err := readEach(folder, found, s.files[found], s.photos)
+		for other := range perPhoto {
+			if err == nil && other != found && len(s.files[other]) > 0 {
+				set.Notes = append(set.Notes, fmt.Sprintf("read the %s files, and not the fewer %s files", found, other))
+			}
+		}
+		return set, err
+	case len(whole) == 1:
+		return readFile(filepath.Join(folder, whole[0]))
+	case len(whole) > 1:
+		return nil, fmt.Errorf("it holds several label files (%s); choose one", words.Some(whole))
+	default:
+		return nil, errors.New("it holds no label files")
+	}
+}
+
+// readEach reads files that each describe one photo.
+func readEach(folder string, found kind, files []string, photos map[string]string) (*annotation.Set, error) {
+	set := &annotation.Set{}
+	named := found != kindYOLO
+	if !named {
+		names, err := classNames(folder, files[0])
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range names {
+			set.Labels, named = append(set.Labels, annotation.Label{Name: name}), true
+		}
+	}
+	for _, name := range files {
+		_, text, err := load(filepath.Join(folder, name))
+		var photo annotation.Photo
+		if err == nil {
+			photo, err = perPhoto[found](bytes.NewReader(text), set)
+		}
+		if err != nil && photos == nil {
+			return nil, err
+		} else if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		photo.Name = photoName(name, photo.Name, photos)
+		set.Photos = append(set.Photos, photo)
+	}
+	if len(set.Labels) == 0 || !named && len(set.Labels) == 1 {
+		set.Labels = []annotation.Label{{Name: annotation.Ear}}
+	}
+	if found == kindYOLO && slices.ContainsFunc(set.Photos, func(p annotation.Photo) bool { return p.Status == annotation.Detected }) {
+		for i, p := range set.Photos { // among a model's files, an empty one is the model's too
+			if len(p.Boxes) == 0 {
+				set.Photos[i].Status = annotation.Detected
+			}
+		}
+	}
+	annotation.GuessCounted(set.Labels)
+	return set, nil
+}
+
+// photoName prefers the photo that a label file is named after, as labelling tools do: the
+// name inside the file goes stale when photos are renamed.
+func photoName(file, stated string, photos map[string]string) string {
+	stem := strings.TrimSuffix(file, path.Ext(file))
+	parallel := strings.NewReplacer("/"+YOLOLabels+"/", "/"+YOLOPhotos+"/", "/Annotations/", "/JPEGImages/").Replace("/" + stem)[1:]
+	if name := cmp.Or(photos[stem], photos[parallel]); name != "" && !annotation.HasPhotoExtension(stem) {
+		return name
+	}
+	stem = strings.TrimPrefix(strings.TrimPrefix(stem, YOLOLabels+"/"), "Annotations/")
+	if stated == "" {
+		return stem
+	}
+	return path.Join(path.Dir(stem), path.Base(annotation.Slashed(stated)))
+}
+
+// classNames looks beside a YOLO file and in the folders above it, as far as a dataset's root.
+func classNames(folder, file string) ([]string, error) {
+	const levels = 3 // root/labels/train
+	dir, _ := filepath.Abs(filepath.Join(folder, path.Dir(file)))
+	for range levels + strings.Count(file, "/") {
+		entries, _ := os.ReadDir(dir)
+		for _, entry := range entries {
+			isList := entry.Name() == YOLOClasses || entry.Name() == "obj.names"
+			if extension := filepath.Ext(entry.Name()); !isList && extension != ".yaml" && extension != ".yml" {
+				continue
+			}
+			_, text, err := load(filepath.Join(dir, entry.Name()))
+			names := yolo.NamesInList(text)
+			if err == nil && !isList {
+				names, err = yolo.NamesInConfig(text)
+			}
+			if err != nil && (isList || entry.Name() == YOLOConfig) {
+				return nil, fmt.Errorf("%s: %w", entry.Name(), err)
+			}
+			if err == nil && len(names) > 0 {
+				return names, nil
+			}
+		}
+		dir = filepath.Dir(dir)
+	}
+	return nil, nil
+}
+
+// LabelFiles names each photo's label file in a folder format. Names from other machines
+// are made relative, and none can lead out of the folder.
+func (f Format) LabelFiles(set *annotation.Set) []string {
+	names := set.Stems()
+	for i, stem := range names {
+		names[i] = Inside(stem) + f.Extension
+	}
+	return names
+}
+
+// Inside makes any path one that stays within a folder.
+func Inside(name string) string {
+	return path.Clean("/" + strings.ReplaceAll(annotation.Slashed(name), ":", ""))[1:]
+}

@@ -1,0 +1,184 @@
+// Package gwhd reads and writes the CSV files of the Global Wheat Head Detection dataset:
+// labels and challenge submissions of 2021 and 2020, and the table of domains. The header
+// tells them apart. There is one class, and boxes lie on the upright photo.
+package gwhd
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/sheet"
+)
+
+const noBox = "no_box"
+
+// dialect is one layout of the boxes column.
+type dialect struct {
+	column    string
+	status    annotation.Status
+	parse     func(cell string) ([]annotation.Box, error)
+	rowPerBox bool
+	// blank is the status of a photo whose cell is empty.
+	blank annotation.Status
+}
+
+var dialects = []dialect{
+	{"BoxesString", annotation.Verified, parseEdges, false, annotation.New},
+	{"PredString", annotation.Detected, parseEdges, false, annotation.Detected},
+	{"bbox", annotation.Verified, parseList, true, annotation.New},
+	{"PredictionString", annotation.Detected, parseScored, false, annotation.Detected},
+}
+
+func nameColumn(h sheet.Header) int { return h.Column("image_name", "image_id") }
+
+func dialectOf(h sheet.Header) *dialect {
+	for i, d := range dialects {
+		if nameColumn(h) >= 0 && h.Column(d.column) >= 0 {
+			return &dialects[i]
+		}
+	}
+	return nil
+}
+
+func describesDomains(h sheet.Header) bool { return h.Column("name") >= 0 && h.Column("country") >= 0 }
+
+func isHeader(h sheet.Header) bool { return dialectOf(h) != nil || describesDomains(h) }
+
+// Recognise reports whether the start of a text holds one of the dataset's headers.
+func Recognise(text []byte) bool {
+	const start = 4096
+	_, err := sheet.Read(bytes.NewReader(bytes.ToValidUTF8(text[:min(len(text), start)], nil)), isHeader)
+	return !errors.Is(err, sheet.ErrNoHeader)
+}
+
+// Read reads any of the dataset's CSV files.
+func Read(r io.Reader) (*annotation.Set, error) {
+	table, err := sheet.Read(r, isHeader)
+	if err != nil {
+		return nil, err
+	}
+	if d := dialectOf(table.Header); d != nil {
+		return readBoxes(table, d)
+	}
+	set, h := &annotation.Set{}, table.Header
+	for _, row := range table.Rows {
+		set.Domains = append(set.Domains, annotation.Domain{
+			Name: row.Text(h.Column("name")), Country: row.Text(h.Column("country")),
+			Location: row.Text(h.Column("location")), Stage: row.Text(h.Column("development_stage")),
+		})
+	}
+	return set, nil
+}
+
+func readBoxes(table *sheet.Table, d *dialect) (*annotation.Set, error) {
+	h := table.Header
+	names, cells, domains := nameColumn(h), h.Column(d.column), h.Column("domain", "source")
+	widths, heights := h.Column("width"), h.Column("height")
+	set := &annotation.Set{}
+	set.Label(annotation.Ear)
+	seen := map[string]int{}
+	for _, row := range table.Rows {
+		photo := annotation.Photo{
+			Name: strings.TrimPrefix(row.Text(names), "./"), Domain: row.Text(domains), Status: d.status,
+		}
+		if photo.Name == "" {
+			return nil, row.Errorf("the %s cell is empty", h[names])
+		}
+		var err error
+		switch cell := row.Cell(cells); {
+		case cell == "":
+			photo.Status = d.blank
+		case !strings.EqualFold(cell, noBox):
+			if photo.Boxes, err = d.parse(cell); err != nil {
+				return nil, row.Errorf("%s: %w", photo.Name, err)
+			}
+		}
+		if size, err := sheet.Pixels(row.Cell(widths), row.Cell(heights)); err == nil {
+			photo.SetSize(size[0], size[1])
+		}
+		if at, ok := seen[photo.Name]; ok && d.rowPerBox {
+			if set.Photos[at].Boxes = append(set.Photos[at].Boxes, photo.Boxes...); photo.Status == d.status {
+				set.Photos[at].Status = d.status
+			}
+			continue
+		}
+		seen[photo.Name] = len(set.Photos)
+		set.Photos = append(set.Photos, photo)
+	}
+	unifyDomains(set)
+	return set, nil
+}
+
+// unifyDomains gives domains that differ only in case their first spelling.
+func unifyDomains(set *annotation.Set) {
+	first, told := map[string]string{}, map[string]bool{}
+	for i, p := range set.Photos {
+		key := norm.NFC.String(strings.ToLower(p.Domain))
+		if _, ok := first[key]; !ok {
+			first[key] = p.Domain
+		}
+		if first[key] != p.Domain && !told[p.Domain] {
+			told[p.Domain] = true
+			set.Notes = append(set.Notes, fmt.Sprintf("took domain %q as %q", p.Domain, first[key]))
+		}
+		set.Photos[i].Domain = first[key]
+	}
+}
+
+// parseEdges reads "xmin ymin xmax ymax;...".
+func parseEdges(cell string) ([]annotation.Box, error) {
+	boxes := make([]annotation.Box, 0, strings.Count(cell, ";")+1)
+	for part := range strings.SplitSeq(cell, ";") {
+		v, err := sheet.Pixels(strings.Fields(part)...)
+		switch {
+		case err != nil:
+			return nil, err
+		case len(v) == 4:
+			rect := annotation.Between(annotation.Point{X: v[0], Y: v[1]}, annotation.Point{X: v[2], Y: v[3]})
+			boxes = append(boxes, annotation.Box{Rect: rect, Score: 1})
+		case len(v) != 0:
+			return nil, fmt.Errorf("box %.60q has %d numbers, not 4 (xmin ymin xmax ymax)", part, len(v))
+		}
+	}
+	return boxes, nil
+}
+
+// parseList reads "[x, y, w, h]". Where spaces part the numbers, commas may be decimal.
+func parseList(cell string) ([]annotation.Box, error) {
+	cell = strings.Trim(cell, "[]() ")
+	fields := strings.Fields(strings.NewReplacer(", ", " ", ";", " ").Replace(cell))
+	if len(fields) != 4 {
+		fields = strings.FieldsFunc(cell, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	}
+	v, err := sheet.Pixels(fields...)
+	if err != nil {
+		return nil, err
+	}
+	if len(v) != 4 {
+		return nil, fmt.Errorf("box %.60q has %d numbers, not 4 (x, y, width, height)", cell, len(v))
+	}
+	return []annotation.Box{{Rect: annotation.Sized(v[0], v[1], v[2], v[3]), Score: 1}}, nil
+}
+
+// parseScored reads "score x y w h score x y w h ...".
+func parseScored(cell string) ([]annotation.Box, error) {
+	v, err := sheet.Pixels(strings.Fields(cell)...)
+	if err != nil {
+		return nil, err
+	}
+	if len(v)%5 != 0 {
+		return nil, errors.New("the numbers do not come in fives (score x y width height)")
+	}
+	var boxes []annotation.Box
+	for ; len(v) > 0; v = v[5:] {
+		boxes = append(boxes, annotation.Box{Rect: annotation.Sized(v[1], v[2], v[3], v[4]), Score: v[0]})
+	}
+	return boxes, nil
+}
