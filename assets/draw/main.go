@@ -1,0 +1,117 @@
+// Command draw makes the icon and the demo scenes. Run it with `go generate ./assets`.
+package main
+
+import (
+	"image"
+	"image/color"
+	"log"
+	"math"
+	"math/cmplx"
+	"math/rand/v2"
+
+	"github.com/disintegration/imaging"
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/gofont/gomedium"
+	"golang.org/x/image/font/opentype"
+	"golang.org/x/image/math/fixed"
+)
+
+type scene struct {
+	name            string
+	ears            int
+	soil, leaf, ear tone
+	awns            float64 // length, in ear lengths
+}
+
+var scenes = []scene{
+	{"drawn-1-green", 34, tone{34, 36, 24}, tone{70, 122, 62}, tone{176, 200, 124}, 0},
+	{"drawn-2-ripe", 28, tone{58, 40, 24}, tone{150, 116, 58}, tone{228, 194, 122}, 0.45},
+	{"drawn-3-crowded", 58, tone{22, 30, 26}, tone{72, 116, 92}, tone{168, 196, 146}, 0.2},
+	{"drawn-4-shade", 22, tone{14, 18, 14}, tone{40, 68, 44}, tone{104, 124, 82}, 0},
+	{"drawn-5-no-ears", 0, tone{84, 62, 42}, tone{86, 136, 60}, tone{}, 0},
+}
+
+func main() {
+	for i, s := range scenes {
+		save(caption(s.draw(rand.New(rand.NewPCG(7, uint64(i))))), "demo/"+s.name+".jpg")
+	}
+	save(icon(), "icon.png")
+}
+
+func save(picture image.Image, name string) {
+	if err := imaging.Save(picture, name, imaging.JPEGQuality(80)); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (s scene) draw(random *rand.Rand) *image.NRGBA {
+	const width, height, leaves = 1200, 900, 900
+	p := newPainter(width, height, s.soil, random)
+	for i := range leaves {
+		depth := 0.25 + 0.8*float64(i)/leaves
+		p.leaf(p.anywhere(-100), p.heading()*complex(p.between(160, 380), 0), s.leaf.times(depth).varied(random))
+	}
+	var placed []complex128
+	for len(placed) < s.ears {
+		at := p.anywhere(50)
+		if nearest(at, placed) < 88 {
+			continue
+		}
+		placed = append(placed, at)
+		p.ear(at, p.heading()*complex(p.between(78, 118), 0), s.ear.times(p.between(0.85, 1.1)).varied(random), s.awns)
+	}
+	return imaging.Blur(p.picture, 0.6)
+}
+
+func nearest(at complex128, others []complex128) float64 {
+	distance := math.Inf(1)
+	for _, other := range others {
+		distance = min(distance, cmplx.Abs(at-other))
+	}
+	return distance
+}
+
+// caption marks a scene, so that it is never taken for a photo.
+func caption(picture *image.NRGBA) image.Image {
+	typeface, err := opentype.Parse(gomedium.TTF)
+	if err != nil {
+		log.Fatal(err)
+	}
+	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: 18, DPI: 72})
+	if err != nil {
+		log.Fatal(err)
+	}
+	plate := imaging.New(232, 30, color.Black)
+	(&font.Drawer{Dst: plate, Src: image.White, Face: face, Dot: fixed.P(10, 21)}).DrawString("Drawn scene, not a photo")
+	return imaging.Paste(picture, plate, image.Pt(0, picture.Rect.Dy()-plate.Rect.Dy()))
+}
+
+// icon is an ear inside the corners of a box.
+func icon() image.Image {
+	const side = 1024
+	p := newPainter(side, side, tone{27, 94, 74}, rand.New(rand.NewPCG(1, 1)))
+	gold, up := tone{250, 204, 92}, cmplx.Rect(1, -math.Pi/4)
+	middle := complex(side/2, side/2)
+	p.line(middle-up*390, middle+up*200, 13, gold)
+	p.grain(middle+up*270, up*110, 52, gold, 0)
+	for along := -150.0; along < 200; along += 140 {
+		for _, lean := range []float64{-0.7, 0.7} {
+			axis := up * cmplx.Rect(105, lean)
+			p.grain(middle+up*complex(along-50, 0)+axis*1.15, axis, 50, gold, 0)
+		}
+	}
+	for _, corner := range []complex128{1 + 1i, 1 - 1i, -1 + 1i, -1 - 1i} {
+		at := middle + corner*370
+		p.line(at, at-complex(real(corner)*170, 0), 22, tone{255, 255, 255})
+		p.line(at, at-complex(0, imag(corner)*170), 22, tone{255, 255, 255})
+	}
+	for y := range side {
+		for x := range side {
+			const radius = 190
+			if math.Hypot(max(0, math.Abs(float64(x-side/2))-side/2+radius), max(0, math.Abs(float64(y-side/2))-side/2+radius)) > radius {
+				p.picture.SetNRGBA(x, y, color.NRGBA{})
+			}
+		}
+	}
+	return imaging.Resize(p.picture, side/4, side/4, imaging.Box)
+}

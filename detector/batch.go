@@ -1,0 +1,58 @@
+package detector
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/earmark/earmark/internal/photo"
+)
+
+// decodingBudget is the memory that photos being detected side by side may take between
+// them. A photo that needs more is detected alone.
+const decodingBudget = 600 << 20
+
+// Batch is the one pipeline for many photos. It takes jobs from next until that has no
+// more, keeps every core busy, and gives each outcome to done. Calls of next never overlap;
+// calls of done do. A photo that fails costs that photo alone, and after ctx is cancelled
+// unfinished photos are not reported.
+func Batch[Job any](ctx context.Context, d *Detector, next func() (job Job, path string, ok bool), done func(Job, Result, error)) {
+	var turn sync.Mutex
+	var workers sync.WaitGroup
+	memory := semaphore.NewWeighted(decodingBudget)
+	for range cap(d.slots) {
+		workers.Go(func() {
+			for ctx.Err() == nil {
+				turn.Lock()
+				job, path, ok := next()
+				turn.Unlock()
+				if !ok {
+					return
+				}
+				if result, err := d.detectWithin(ctx, path, memory); err == nil || ctx.Err() == nil {
+					done(job, result, err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func (d *Detector) detectWithin(ctx context.Context, path string, memory *semaphore.Weighted) (Result, error) {
+	file, err := photo.Open(path)
+	if err != nil {
+		return Result{}, err
+	}
+	defer file.Close()
+	need := min(file.Memory(), decodingBudget)
+	if err := memory.Acquire(ctx, need); err != nil {
+		return Result{}, err
+	}
+	defer memory.Release(need)
+	if need > decodingBudget/4 {
+		defer runtime.GC() // before the next large photo is decoded on top of this one
+	}
+	return d.Detect(ctx, file)
+}

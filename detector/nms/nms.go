@@ -1,0 +1,125 @@
+// Package nms removes duplicate boxes. Standard suppression keeps a box unless a better one
+// overlaps it by too much IoU. Progressive-NMS (section 2.3.4 of the oat paper) then makes
+// a second pass by intersection over the smaller box, which catches a part of an ear boxed
+// inside the whole. Only boxes of one label suppress each other.
+package nms
+
+import (
+	"math"
+	"slices"
+
+	"github.com/earmark/earmark/annotation"
+)
+
+// Thresholds are the overlaps at which a box is removed.
+type Thresholds struct {
+	IoU float64 `json:"iou"`
+	// Smaller is the second pass's intersection over the smaller box; zero leaves that pass out.
+	Smaller float64 `json:"smaller,omitempty"`
+}
+
+// Suppress returns the boxes that remain, best first. Scores must not be negative.
+func Suppress(boxes []annotation.Box, t Thresholds) []annotation.Box {
+	if len(boxes) == 0 {
+		return nil
+	}
+	cells := newGrid(boxes)
+	kept := cells.pass(byScore(boxes), t.IoU, false)
+	if t.Smaller > 0 {
+		kept = cells.pass(kept, t.Smaller, true)
+	}
+	return slices.Clone(kept)
+}
+
+// byScore sorts packed integers, which is several times faster than sorting the boxes.
+// Scores are compared as the float32 values that models give; ties keep their order.
+func byScore(boxes []annotation.Box) []annotation.Box {
+	keys := make([]uint64, len(boxes))
+	for i, b := range boxes {
+		keys[i] = uint64(^math.Float32bits(float32(b.Score)))<<32 | uint64(i)
+	}
+	slices.Sort(keys)
+	sorted := make([]annotation.Box, len(boxes))
+	for i, key := range keys {
+		sorted[i] = boxes[uint32(key)]
+	}
+	return sorted
+}
+
+// grid lists the kept boxes that touch each square, so a box meets only its neighbours.
+type grid struct {
+	bounds  annotation.Rect
+	perUnit float64
+	columns int
+	cells   [][]int32
+}
+
+func newGrid(boxes []annotation.Box) *grid {
+	bounds, sides := boxes[0].Rect, 0.0
+	for _, b := range boxes {
+		bounds = bounds.Union(b.Rect)
+		sides += b.Width() + b.Height()
+	}
+	n := float64(len(boxes))
+	// A typical box wide, but never so fine that there are far more squares than boxes.
+	side := max(sides/(2*n), math.Sqrt(bounds.Area()/n), (bounds.Width()+bounds.Height())/n, 1e-9)
+	g := &grid{bounds: bounds, perUnit: 1 / side}
+	_, _, right, bottom := g.span(bounds)
+	g.columns = right + 1
+	g.cells = make([][]int32, g.columns*(bottom+1))
+	return g
+}
+
+func (g *grid) span(r annotation.Rect) (left, top, right, bottom int) {
+	return int((r.Left - g.bounds.Left) * g.perUnit), int((r.Top - g.bounds.Top) * g.perUnit),
+		int((r.Right - g.bounds.Left) * g.perUnit), int((r.Bottom - g.bounds.Top) * g.perUnit)
+}
+
+// pass filters sorted boxes in place.
+func (g *grid) pass(sorted []annotation.Box, threshold float64, overSmaller bool) []annotation.Box {
+	for i := range g.cells {
+		g.cells[i] = g.cells[i][:0]
+	}
+	kept := sorted[:0]
+	for _, box := range sorted {
+		if g.covered(box, kept, threshold, overSmaller) {
+			continue
+		}
+		left, top, right, bottom := g.span(box.Rect)
+		for y := top; y <= bottom; y++ {
+			for at := y*g.columns + left; at <= y*g.columns+right; at++ {
+				g.cells[at] = append(g.cells[at], int32(len(kept)))
+			}
+		}
+		kept = append(kept, box)
+	}
+	return kept
+}
+
+func (g *grid) covered(box annotation.Box, kept []annotation.Box, threshold float64, overSmaller bool) bool {
+	reach, area := box.Rect, box.Area()
+	if !overSmaller && threshold > 0.5 {
+		// Whatever covers over half of a box covers its centre.
+		reach = annotation.Around(box.Centre(), 0, 0)
+	}
+	left, top, right, bottom := g.span(reach)
+	for y := top; y <= bottom; y++ {
+		for _, cell := range g.cells[y*g.columns+left : y*g.columns+right+1] {
+			for _, i := range cell {
+				other := &kept[i]
+				shared := box.Shared(other.Rect)
+				if shared == 0 || other.Label != box.Label {
+					continue
+				}
+				whole := area + other.Area() - shared
+				if overSmaller {
+					whole = min(area, other.Area())
+				}
+				if shared/whole >= threshold {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

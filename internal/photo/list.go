@@ -1,0 +1,111 @@
+package photo
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/earmark/earmark/annotation"
+)
+
+// ExportMark is a file in each folder that Earmark writes. It keeps the copies of photos in
+// there from being counted with the folder above.
+const ExportMark = ".earmark-export"
+
+// Entry is a photo's file.
+type Entry struct {
+	Name     string // its path within the folder, with forward slashes
+	Size     int64
+	Modified int64 // nanoseconds since 1970
+}
+
+// List finds the photos in a folder and below, in the order of Compare, and the
+// subfolders that could not be read. It opens no file that has an extension, so
+// online-only photos stay online.
+func List(folder string) (entries []Entry, unreadable []string, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, d fs.DirEntry, err error) error {
+		full := filepath.Join(folder, name)
+		switch {
+		case name == ".":
+			return err
+		case err != nil:
+			unreadable = append(unreadable, name)
+		case d.IsDir():
+			if _, err := os.Lstat(filepath.Join(full, ExportMark)); err == nil || hidden(d.Name()) {
+				return fs.SkipDir
+			}
+		case !hidden(d.Name()):
+			if entry, ok := entryAt(full, name); ok {
+				entries = append(entries, entry)
+			}
+		}
+		return nil
+	})
+	slices.SortFunc(entries, func(a, b Entry) int { return Compare(a.Name, b.Name) })
+	return entries, unreadable, err
+}
+
+func entryAt(full, name string) (Entry, bool) {
+	named := annotation.HasPhotoExtension(name)
+	if !named && path.Ext(name) != "" {
+		return Entry{}, false
+	}
+	info, err := os.Stat(full)
+	if err != nil {
+		return Entry{Name: name}, named // a broken link is reported when it is read
+	}
+	// Windows calls online-only files irregular; pipes and devices would block.
+	if info.Mode().Type()&^fs.ModeIrregular != 0 || !named && !looksLikePhoto(full) {
+		return Entry{}, false
+	}
+	return Entry{name, info.Size(), info.ModTime().UnixNano()}, true
+}
+
+func hidden(name string) bool {
+	return name[0] == '.' || slices.Contains([]string{"__MACOSX", "@eaDir", "$RECYCLE.BIN", "System Volume Information"}, name)
+}
+
+func looksLikePhoto(full string) bool {
+	file, err := os.Open(full)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	return kindOf(file) != nil
+}
+
+// Compare orders names as people do: whatever their case, and plot2 before plot10.
+func Compare(a, b string) int {
+	for x, y := a, b; x != "" && y != ""; {
+		m, n := digits(x), digits(y)
+		var order int
+		if m > 0 && n > 0 {
+			p, q := strings.TrimLeft(x[:m], "0"), strings.TrimLeft(y[:n], "0")
+			order = cmp.Or(cmp.Compare(len(p), len(q)), cmp.Compare(p, q))
+		} else {
+			var p, q rune
+			p, m = utf8.DecodeRuneInString(x)
+			q, n = utf8.DecodeRuneInString(y)
+			order = cmp.Compare(unicode.ToLower(p), unicode.ToLower(q))
+		}
+		x, y = x[m:], y[n:]
+		if order = cmp.Or(order, cmp.Compare(min(len(x), 1), min(len(y), 1))); order != 0 {
+			return order
+		}
+	}
+	return cmp.Compare(a, b)
+}
+
+func digits(text string) int {
+	n := 0
+	for n < len(text) && '0' <= text[n] && text[n] <= '9' {
+		n++
+	}
+	return n
+}
