@@ -1,0 +1,194 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/annotation/formats"
+	"github.com/earmark/earmark/detector"
+	"github.com/earmark/earmark/detector/device"
+	"github.com/earmark/earmark/detector/model"
+	"github.com/earmark/earmark/internal/detection"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/transfer"
+	"github.com/earmark/earmark/internal/words"
+)
+
+type detectCall struct {
+	*console
+	given     func(flag string) bool
+	settings  detector.Settings
+	device    device.Choice
+	threshold float64
+	save      bool
+	crop      string
+	to        *destination
+	labels    *readingFlags
+}
+
+func detectCommand(c *console) *cobra.Command {
+	call := &detectCall{console: c, device: device.Auto}
+	command := &cobra.Command{
+		Use:   "detect PATH... [-o FILE]",
+		Short: "Count the ears in photos or folders",
+		Long:  "Prints CSV with the columns photo and count, and leaves no file behind unless asked.",
+		Example: `  earmark detect photos/
+  earmark detect photos/ -o boxes.json --threshold 0.02
+  earmark detect photos/ --model mine.onnx --save`,
+		Args: cobra.MinimumNArgs(1), RunE: c.action(call.run),
+	}
+	flags := command.Flags()
+	call.given, call.labels = flags.Changed, addLabelFlags(command)
+	call.to = addDestination(command, transfer.Formats, "also write the boxes to `FILE`")
+	flags.StringVar(&call.settings.Model, "model", "", "an ONNX `FILE` to use in place of the bundled model")
+	flags.Float64Var(&call.threshold, "threshold", 0, "the lowest score that counts, from 0 to 1 (default: the model's own)")
+	flags.Var(oneOf(&call.settings.NMS, detector.Progressive, detector.Standard), "nms", "how duplicates are removed (default: the model's own)")
+	flags.Float64Var(&call.settings.EarSize, "ear-size", 0, "the side of a typical ear's box, in `PX` (default: found in each photo)")
+	flags.Var(oneOf(&call.device, device.Auto, device.CPU, device.GPU), "device", "where the model runs")
+	flags.BoolVar(&call.save, "save", false, "store the run in the folder's session")
+	flags.StringVar(&call.crop, "crop", "", "the `NAME` of the crop in the photos (default: wheat, or the session's)")
+	return command
+}
+
+func (d *detectCall) check(paths []string) (format formats.Format, err error) {
+	switch {
+	case !(d.threshold >= 0 && d.threshold <= 1):
+		return format, wrong("--threshold must be from 0 to 1")
+	case d.given("ear-size") && !(d.settings.EarSize >= detector.MinEarSize && d.settings.EarSize <= annotation.MaxCoordinate):
+		return format, wrong("--ear-size must be at least %d pixels", detector.MinEarSize)
+	case d.save && len(paths) > 1:
+		return format, wrong("--save takes one folder")
+	case d.to.path != "":
+		return d.to.choose()
+	}
+	if format, err = formats.Choose(formats.All, cmp.Or(d.to.format, "counts"), ""); err != nil {
+		return format, wrongCall{err}
+	}
+	if format.IsFolder() || format.Has(formats.ForMATLAB) {
+		return format, wrong("--format %s needs -o", format.Name)
+	}
+	return format, nil
+}
+
+func (d *detectCall) run(ctx context.Context, paths []string) error {
+	format, err := d.check(paths)
+	if err != nil {
+		return err
+	}
+	finder, err := detector.Open(d.settings, d.device, d.deviceChanged)
+	if err != nil {
+		return err
+	}
+	defer finder.Close()
+	if d.crop = strings.ToLower(strings.TrimSpace(d.crop)); !d.given("threshold") {
+		d.threshold = finder.Tuning().Threshold
+	}
+	d.threshold = max(d.threshold, model.Floor)
+	detect := d.files
+	if d.save {
+		detect = d.session
+	}
+	set, err := detect(ctx, finder, paths)
+	if ctx.Err() != nil {
+		return errors.New("interrupted")
+	}
+	if err == nil {
+		set, err = d.labels.reading().Apply(set)
+	}
+	if err != nil {
+		return err
+	}
+	d.say("%s with %s on the %s", words.Count(len(set.Photos), "photo"), finder.Model.Name, finder.Device().Name())
+	return d.write(ctx, set, format)
+}
+
+func (d *detectCall) deviceChanged(status device.Status) {
+	if status.Failed {
+		d.warn(status.Reason)
+	}
+}
+
+// reporter tells of each photo that fails or is capped, and of progress.
+func (d *detectCall) reporter(total int) func(detection.Outcome) {
+	done := 0
+	return func(outcome detection.Outcome) {
+		if outcome.Err != nil {
+			d.fail(fmt.Errorf("%s: %w", outcome.Name, outcome.Err))
+		}
+		if outcome.Capped {
+			d.warn(outcome.Name + ": the model reached its own limit on boxes, so the count may be too low; export it with a higher limit")
+		}
+		done++
+		d.progress(done, total)
+	}
+}
+
+func (d *detectCall) files(ctx context.Context, finder *detector.Detector, paths []string) (*annotation.Set, error) {
+	if warning := session.CropWarning(finder.Model.Crop, cmp.Or(d.crop, finder.Model.Crop)); warning != "" {
+		d.warn(warning)
+	}
+	sources, failures := detection.Gather(paths)
+	d.fail(failures...)
+	set := detection.Files(ctx, finder, sources, d.threshold, d.reporter(len(sources)))
+	if set.Folder = detection.Root(sources); len(set.Photos) == 0 {
+		return nil, errors.New("no photo could be counted")
+	}
+	return set, nil
+}
+
+func (d *detectCall) session(ctx context.Context, finder *detector.Detector, paths []string) (*annotation.Set, error) {
+	s, err := session.Open(paths[0])
+	if err != nil {
+		return nil, err
+	}
+	defer s.Abandon()
+	if len(s.State().Photos) == 0 {
+		return nil, fmt.Errorf("%s: there are no photos in this folder", paths[0])
+	}
+	for _, name := range s.Unreadable {
+		d.fail(fmt.Errorf("%s: the folder cannot be read", name))
+	}
+	if s.CheckPhotos(ctx, false); d.crop != "" {
+		s.SetCrop(d.crop)
+	}
+	job, err := detection.Start(s, finder)
+	if err != nil {
+		return nil, err
+	}
+	if d.given("threshold") {
+		s.SetThreshold(d.threshold)
+	}
+	_, total := job.Progress()
+	job.Run(ctx, d.reporter(total))
+	set, notes, err := transfer.Collect(detection.ModelView(s.State()), true)
+	d.warn(notes...)
+	return set, cmp.Or(s.Flush(), err)
+}
+
+func (d *detectCall) write(ctx context.Context, set *annotation.Set, format formats.Format) error {
+	var notes words.Notes
+	transfer.NoteUncounted(&notes, set.Labels)
+	if d.warn(notes...); d.to.path == "" {
+		return d.print(d.out, set, format)
+	}
+	counts, _ := formats.Choose(formats.All, "counts", "")
+	printed := d.print(d.out, set, counts)
+	written, err := transfer.Write(ctx, set, format, d.to.path)
+	d.warn(written.Notes...)
+	return cmp.Or(err, printed)
+}
+
+func (d *detectCall) print(w io.Writer, set *annotation.Set, format formats.Format) error {
+	fitted, notes, err := format.Fit(set)
+	if d.warn(notes...); err != nil {
+		return err
+	}
+	return format.WriteFile(w, fitted)
+}

@@ -1,0 +1,98 @@
+// Command earmark counts cereal ears in field photos. With no subcommand it opens the window.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/earmark/earmark/detector/device"
+)
+
+const version = "0.1.0"
+
+// Exit statuses.
+const (
+	exitFailed    = 1
+	exitWrongCall = 2
+)
+
+func main() {
+	device.ServeIfWorker()
+	cobra.MousetrapHelpText = "" // a double click opens the window
+	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
+}
+
+func run(args []string, stdout, stderr io.Writer) int {
+	c := &console{out: stdout, err: stderr}
+	root := rootCommand(c)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	command, err := root.ExecuteC()
+	if err != nil {
+		c.fail(err)
+	}
+	switch {
+	case err != nil && (!c.started || errors.As(err, new(wrongCall))):
+		fmt.Fprintf(stderr, "See '%s --help'.\n", command.CommandPath())
+		return exitWrongCall
+	case c.failed:
+		return exitFailed
+	default:
+		return 0
+	}
+}
+
+// wrongCall is a mistake in the command line that its flags' types could not catch.
+type wrongCall struct{ error }
+
+func wrong(format string, args ...any) error { return wrongCall{fmt.Errorf(format, args...)} }
+
+func rootCommand(c *console) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "earmark [FOLDER]",
+		Short: "Count cereal ears in field photos",
+		Long:  "Earmark counts cereal ears in field photos. With no command, it opens its window.",
+		Example: `  earmark photos/
+  earmark detect photos/ -o boxes.csv
+  earmark export photos/ -o labels.mat`,
+		Version: version, Args: cobra.MaximumNArgs(1), SilenceErrors: true, SilenceUsage: true,
+		SuggestionsMinimumDistance: 2,
+		CompletionOptions:          cobra.CompletionOptions{HiddenDefaultCmd: true},
+		RunE: func(command *cobra.Command, args []string) error {
+			folder := ""
+			if len(args) > 0 {
+				folder = args[0]
+				if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+					if near := command.SuggestionsFor(folder); len(near) > 0 {
+						return wrong("there is no command or folder %q; did you mean %s?", folder, near[0])
+					}
+					return wrong("there is no command or folder %q", folder)
+				}
+			}
+			c.started = true
+			return openWindow(folder)
+		},
+	}
+	root.AddCommand(detectCommand(c), convertCommand(c), scoreCommand(c), importCommand(c), exportCommand(c),
+		datasetCommand(c), doctorCommand(c))
+	return root
+}
+
+// action wraps a subcommand's work. Its context ends at an interrupt; a second one kills.
+func (c *console) action(work func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		c.started = true
+		ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		context.AfterFunc(ctx, stop)
+		return work(ctx, args)
+	}
+}

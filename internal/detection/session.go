@@ -1,0 +1,113 @@
+package detection
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"sync"
+
+	"github.com/earmark/earmark/detector"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/storage"
+)
+
+// SettingsOf are the settings that made a run; for no run, or an imported one, the defaults.
+func SettingsOf(run *session.Run) detector.Settings {
+	if run == nil {
+		return detector.Settings{}
+	}
+	return detector.Settings{Model: run.ModelFile, NMS: detector.Suppression(run.NMS), EarSize: run.EarSize}
+}
+
+// Job fills a detector's run in a session.
+type Job struct {
+	session  *session.Session
+	detector *detector.Detector
+	run      session.ID
+
+	mu      sync.Mutex
+	photos  []*session.Photo
+	waiting map[session.ID]bool
+	at      int // where the search for the next photo starts
+	done    int
+	total   int
+}
+
+// Start makes the detector's run the one that the session shows, and lists the photos that
+// it has no result for. Photos that a person has edited are detected too, for suggestions.
+func Start(s *session.Session, d *detector.Detector) (*Job, error) {
+	run := session.Run{
+		Name: d.Model.Name, Key: d.Key(), Crop: d.Model.Crop, Threshold: d.Tuning().Threshold,
+		NMS: string(d.Settings.NMS), EarSize: d.Settings.EarSize,
+	}
+	if d.Settings.Model != "" {
+		run.ModelFile, _ = filepath.Abs(d.Settings.Model)
+	}
+	id, err := s.UseRun(run)
+	if err != nil {
+		return nil, fmt.Errorf("cannot start detecting: %w", err)
+	}
+	job := &Job{session: s, detector: d, run: id, photos: s.State().Photos, waiting: map[session.ID]bool{}}
+	for _, p := range job.photos {
+		if p.Result == nil {
+			job.waiting[p.ID] = true
+		}
+	}
+	job.total = len(job.waiting)
+	return job, nil
+}
+
+// Prefer has the photo at an index of the session's photos detected next, then those after it.
+func (j *Job) Prefer(index int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.at = max(0, index)
+}
+
+// Progress is how many of the job's photos are finished.
+func (j *Job) Progress() (done, total int) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.done, j.total
+}
+
+// Run detects until the job is finished or cancelled. Calls of report never overlap.
+func (j *Job) Run(ctx context.Context, report func(Outcome)) {
+	state := j.session.State()
+	next := func() (*session.Photo, string, bool) {
+		j.mu.Lock()
+		defer j.mu.Unlock()
+		for ; len(j.waiting) > 0; j.at++ {
+			if p := j.photos[j.at%len(j.photos)]; j.waiting[p.ID] {
+				delete(j.waiting, p.ID)
+				return p, state.Path(p), true
+			}
+		}
+		return nil, "", false
+	}
+	var reporting sync.Mutex
+	detector.Batch(ctx, j.detector, next, func(p *session.Photo, result detector.Result, err error) {
+		if j.session.Observe(p.ID, result.Info, err); err == nil {
+			j.session.AddResult(&storage.Result{
+				Run: j.run, Photo: p.ID, Scale: result.Scale, CapScore: result.CapScore, Boxes: storage.Pack(result.Boxes),
+			}, j.detector.Model.Label)
+		}
+		j.mu.Lock()
+		j.done++
+		j.mu.Unlock()
+		reporting.Lock()
+		defer reporting.Unlock()
+		report(Outcome{Name: p.Name, Err: err})
+	})
+}
+
+// ModelView is the session as the current run alone sees it, with no person's work.
+func ModelView(state *session.State) *session.State {
+	view := *state
+	view.Photos, view.Missing = make([]*session.Photo, len(state.Photos)), nil
+	for i, p := range state.Photos {
+		view.Photos[i] = new(*p)
+		view.Photos[i].Work, view.Photos[i].Changed = storage.Work{Domain: p.Domain}, false
+	}
+	return &view
+}

@@ -1,0 +1,144 @@
+// Package overlay draws boxes on pixels, for the window and for exported photos. Every line
+// has a dark edge, so it reads on green and on straw, and the kinds of box differ in shape
+// as well as colour, so that they can be told apart without seeing hue.
+package overlay
+
+import (
+	"encoding/binary"
+	"image"
+	"image/color"
+	"math"
+
+	"github.com/earmark/earmark/annotation"
+)
+
+// Kind is whose box it is.
+type Kind int
+
+// The kinds of box.
+const (
+	Model      Kind = iota // a plain line
+	Person                 // a line with heavy corners
+	Suggestion             // a dashed line
+)
+
+// Colours that stay apart for the common kinds of colour blindness.
+var (
+	Ink        = color.RGBA{10, 10, 14, 255}
+	White      = color.RGBA{255, 255, 255, 255}
+	kindColour = [...]color.RGBA{Model: {0, 229, 255, 255}, Person: {255, 92, 214, 255}, Suggestion: White}
+	others     = []color.RGBA{
+		{255, 150, 30, 255}, {255, 238, 40, 255}, {140, 130, 255, 255}, {255, 70, 70, 255},
+		{70, 255, 160, 255}, {60, 140, 255, 255}, {255, 190, 190, 255}, {200, 200, 200, 255},
+	}
+)
+
+// Colour goes by kind for the first label, and by label for the others.
+func Colour(kind Kind, label int) color.RGBA {
+	if label <= 0 {
+		return kindColour[kind]
+	}
+	return others[(label-1)%len(others)]
+}
+
+// Pen draws on a canvas with lines of some width in pixels.
+type Pen struct {
+	Canvas *image.RGBA
+	Width  int
+}
+
+// Snap is the nearest whole pixels to r, kept near enough to any canvas to be safe as ints.
+func Snap(r annotation.Rect) image.Rectangle {
+	whole := func(v float64) int { return int(math.Round(max(-1e6, min(1e6, v)))) }
+	return image.Rect(whole(r.Left), whole(r.Top), whole(r.Right), whole(r.Bottom))
+}
+
+// Box draws a box given in canvas pixels.
+func (p Pen) Box(r image.Rectangle, kind Kind, colour color.RGBA) {
+	if r = r.Inset(-p.Width / 2); !r.Inset(-2 * p.Width).Overlaps(p.Canvas.Rect) {
+		return
+	}
+	p.frame(r.Inset(-1), p.Width+2, Ink)
+	if kind != Suggestion {
+		p.frame(r, p.Width, colour)
+	}
+	switch arm := min(5*p.Width, r.Dx()/3, r.Dy()/3); kind {
+	case Suggestion:
+		p.dashes(r, colour)
+	case Person:
+		heavy := r.Inset(-p.Width)
+		for _, x := range []int{heavy.Min.X, heavy.Max.X - arm - p.Width} {
+			for _, y := range []int{heavy.Min.Y, heavy.Max.Y - arm - p.Width} {
+				corner := p.within(image.Rect(x, y, x+arm+p.Width, y+arm+p.Width))
+				corner.frame(heavy, 2*p.Width, colour)
+			}
+		}
+	case Model:
+	}
+}
+
+// Handles draws the grips by which a box is resized.
+func (p Pen) Handles(r image.Rectangle) {
+	for _, x := range []int{r.Min.X, (r.Min.X + r.Max.X) / 2, r.Max.X} {
+		for _, y := range []int{r.Min.Y, (r.Min.Y + r.Max.Y) / 2, r.Max.Y} {
+			atCorner := (x == r.Min.X || x == r.Max.X) && (y == r.Min.Y || y == r.Max.Y)
+			onEdge := x == r.Min.X || x == r.Max.X || y == r.Min.Y || y == r.Max.Y
+			if grip := image.Rect(x, y, x, y).Inset(-2*p.Width - 1); atCorner || onEdge && min(r.Dx(), r.Dy()) > 16*p.Width {
+				p.Fill(grip, Ink)
+				p.Fill(grip.Inset(1), White)
+			}
+		}
+	}
+}
+
+// Tint lightens a rectangle toward a colour, by a share out of 256.
+func (p Pen) Tint(r image.Rectangle, colour color.RGBA, share int) {
+	r = r.Intersect(p.Canvas.Rect)
+	target := [3]int{int(colour.R) * share, int(colour.G) * share, int(colour.B) * share}
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for line := p.row(r, y); len(line) >= 4; line = line[4:] {
+			for c, v := range target {
+				line[c] = uint8((int(line[c])*(256-share) + v) >> 8)
+			}
+		}
+	}
+}
+
+// Fill paints a rectangle.
+func (p Pen) Fill(r image.Rectangle, colour color.RGBA) {
+	r = r.Intersect(p.Canvas.Rect)
+	pixel := binary.LittleEndian.Uint32([]byte{colour.R, colour.G, colour.B, colour.A})
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		for line := p.row(r, y); len(line) >= 4; line = line[4:] {
+			binary.LittleEndian.PutUint32(line, pixel)
+		}
+	}
+}
+
+func (p Pen) row(r image.Rectangle, y int) []byte {
+	return p.Canvas.Pix[p.Canvas.PixOffset(r.Min.X, y):][:4*r.Dx()]
+}
+
+func (p Pen) within(r image.Rectangle) Pen {
+	part, _ := p.Canvas.SubImage(r).(*image.RGBA)
+	return Pen{part, p.Width}
+}
+
+func (p Pen) frame(r image.Rectangle, width int, colour color.RGBA) {
+	p.Fill(image.Rect(r.Min.X, r.Min.Y, r.Max.X, r.Min.Y+width), colour)
+	p.Fill(image.Rect(r.Min.X, r.Max.Y-width, r.Max.X, r.Max.Y), colour)
+	p.Fill(image.Rect(r.Min.X, r.Min.Y, r.Min.X+width, r.Max.Y), colour)
+	p.Fill(image.Rect(r.Max.X-width, r.Min.Y, r.Max.X, r.Max.Y), colour)
+}
+
+func (p Pen) dashes(r image.Rectangle, colour color.RGBA) {
+	dash, seen := 2*p.Width+1, r.Intersect(p.Canvas.Rect)
+	for x := seen.Min.X; x < seen.Max.X; x += 2 * dash {
+		p.Fill(image.Rect(x, r.Min.Y, min(x+dash, r.Max.X), r.Min.Y+p.Width), colour)
+		p.Fill(image.Rect(x, r.Max.Y-p.Width, min(x+dash, r.Max.X), r.Max.Y), colour)
+	}
+	for y := seen.Min.Y; y < seen.Max.Y; y += 2 * dash {
+		p.Fill(image.Rect(r.Min.X, y, r.Min.X+p.Width, min(y+dash, r.Max.Y)), colour)
+		p.Fill(image.Rect(r.Max.X-p.Width, y, r.Max.X, min(y+dash, r.Max.Y)), colour)
+	}
+}

@@ -1,0 +1,201 @@
+package session
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/storage"
+)
+
+// Change is one step being made. Each photo, label or domain is changed at most once in it.
+type Change struct {
+	// State is the session before the step, with any labels that the step adds.
+	State   *State
+	step    storage.Step
+	run     *Run
+	results []*storage.Result
+}
+
+// Draft is a photo being changed.
+type Draft struct {
+	storage.Work
+	state *State
+	photo *Photo
+	boxes []Box
+}
+
+// Do makes one undoable step. A step that changes nothing is not recorded.
+// The function must not use the session.
+func (s *Session) Do(title string, build func(*Change)) {
+	s.update(true, func() {
+		before := s.state
+		change := &Change{State: &before, step: storage.Step{Title: title}}
+		build(change)
+		step := &change.step
+		if len(step.Photos)+len(step.Labels)+len(step.Domains) == 0 && change.run == nil {
+			return
+		}
+		if change.run != nil {
+			s.addRun(*change.run, change.results)
+		}
+		s.apply(step, true)
+		s.state.Done++
+		s.state.Steps, s.steps[s.state.Done] = s.state.Done, step
+		s.dirty.stepsFrom(s.state.Done)
+	})
+}
+
+// Edit makes one undoable step that changes one photo.
+func (s *Session) Edit(title string, id ID, edit func(*Draft)) {
+	s.Do(title, func(c *Change) { c.Photo(id, edit) })
+}
+
+// Photo changes a photo.
+func (c *Change) Photo(id ID, edit func(*Draft)) {
+	p := c.State.Find(id)
+	if p == nil {
+		return
+	}
+	draft := &Draft{Work: p.Work, state: c.State, photo: p, boxes: slices.Clone(p.Boxes)}
+	edit(draft)
+	removed, added := without(p.Boxes, draft.boxes), without(draft.boxes, p.Boxes)
+	if draft.Work != p.Work || len(removed)+len(added) > 0 {
+		c.step.Photos = append(c.step.Photos, storage.PhotoChange{
+			ID:    id,
+			Work:  storage.Diff[storage.Work]{Before: new(p.Work), After: new(draft.Work)},
+			Boxes: storage.Diff[storage.Boxes]{Before: &removed, After: &added},
+		})
+	}
+}
+
+func without(boxes, others []Box) storage.Boxes {
+	skip := make(map[Box]bool, len(others))
+	for _, b := range others {
+		skip[b] = true
+	}
+	var rest storage.Boxes
+	for _, b := range boxes {
+		if !skip[b] {
+			rest = append(rest, b)
+		}
+	}
+	return rest
+}
+
+func byID(a, b Box) int { return bytes.Compare(a.ID[:], b.ID[:]) }
+
+// own copies the model's boxes, at a photo's first box edit or verification.
+func (d *Draft) own() {
+	if d.Edited {
+		return
+	}
+	if d.Edited, d.boxes = true, d.state.Boxes(d.photo); d.photo.Result != nil {
+		d.FromRun = d.photo.Result.Run
+	}
+}
+
+// Put adds boxes, or replaces those with the same IDs. A box without an ID is a new one.
+func (d *Draft) Put(boxes ...Box) {
+	d.own()
+	places := make(map[ID]int, len(d.boxes))
+	for i, b := range d.boxes {
+		places[b.ID] = i
+	}
+	for _, box := range boxes {
+		if box.ID == (ID{}) {
+			box.ID, box.Origin = storage.NewID(), storage.Drawn
+		}
+		at, known := places[box.ID]
+		if !known {
+			d.boxes = append(d.boxes, box)
+			continue
+		}
+		if old := d.boxes[at]; box.Origin == storage.Proposed && (old.Rect != box.Rect || old.Label != box.Label) {
+			box.Origin = storage.Adjusted
+		}
+		d.boxes[at] = box
+	}
+}
+
+// Remove deletes boxes or suggestions. The model's are remembered as rejected.
+func (d *Draft) Remove(boxes ...Box) {
+	var rejected []Box
+	drawn := map[ID]bool{}
+	for _, box := range boxes {
+		if box.Origin == storage.Drawn {
+			drawn[box.ID] = true
+		} else {
+			box.Origin = storage.Rejected
+			rejected = append(rejected, box)
+		}
+	}
+	d.Put(rejected...)
+	d.boxes = slices.DeleteFunc(d.boxes, func(b Box) bool { return drawn[b.ID] })
+}
+
+// Replace gives the photo boxes that owe nothing to a run.
+func (d *Draft) Replace(boxes []Box) {
+	d.Edited, d.FromRun, d.boxes = true, ID{}, nil
+	d.Put(boxes...)
+}
+
+// Revert gives up a person's boxes, so that the photo follows the run again.
+func (d *Draft) Revert() { d.Edited, d.Verified, d.FromRun, d.boxes = false, false, ID{}, nil }
+
+// Verify says that the boxes shown are right.
+func (d *Draft) Verify() {
+	d.own()
+	d.Verified, d.Skipped = true, false
+}
+
+// Label gives the ID of the label with a name, adding it if need be.
+func (c *Change) Label(label annotation.Label) ID {
+	if known := c.State.LabelNamed(label.Name); known != nil {
+		return known.ID
+	}
+	made := c.State.newLabel(label)
+	c.State.Labels = append(slices.Clip(c.State.Labels), made)
+	c.step.Labels = append(c.step.Labels, storage.Diff[Label]{After: &made})
+	return made.ID
+}
+
+// SetLabel renames a label, or changes whether it is counted.
+func (c *Change) SetLabel(label Label) {
+	if at := c.State.LabelIndex(label.ID); at >= 0 && c.State.Labels[at] != label {
+		c.step.Labels = append(c.step.Labels, storage.Diff[Label]{Before: new(c.State.Labels[at]), After: &label})
+	}
+}
+
+// CheckLabelName says why a label (or a new one, given no ID) cannot have a name.
+func (s *State) CheckLabelName(id ID, name string) error {
+	if strings.TrimSpace(name) == "" {
+		return errors.New("a label needs a name")
+	}
+	if other := s.LabelNamed(strings.TrimSpace(name)); other != nil && other.ID != id {
+		return fmt.Errorf("there is already a label %q", other.Name)
+	}
+	return nil
+}
+
+// Domain describes a domain.
+func (c *Change) Domain(domain annotation.Domain) {
+	diff := storage.Diff[annotation.Domain]{After: &domain}
+	if at := slices.IndexFunc(c.State.Domains, func(d annotation.Domain) bool { return d.Name == domain.Name }); at >= 0 {
+		diff.Before = new(c.State.Domains[at])
+	}
+	if diff.Before == nil || *diff.Before != domain {
+		c.step.Domains = append(c.step.Domains, diff)
+	}
+}
+
+// Run adds a run with its results, and shows it.
+func (c *Change) Run(run Run, results []*storage.Result) {
+	c.run, c.results = &run, results
+	c.step.Run = storage.Diff[storage.RunChoice]{
+		Before: new(c.State.RunChoice), After: &storage.RunChoice{Run: run.ID, Threshold: run.Threshold},
+	}
+}

@@ -1,0 +1,111 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/storage"
+)
+
+// UseRun shows the run with the same key as the one given, adding it if there is none.
+// A threshold that the user has set stays only while the run stays.
+func (s *Session) UseRun(run Run) (id ID, err error) {
+	s.update(true, func() {
+		if at := slices.IndexFunc(s.state.Runs, func(r Run) bool { return r.Key == run.Key }); at >= 0 {
+			run.ID, run.Labels = s.state.Runs[at].ID, s.state.Runs[at].Labels
+			s.putRun(run) // its model's file may have moved
+		} else {
+			run.ID = storage.NewID()
+			s.addRun(run, nil)
+		}
+		if err = s.fetchResults(run.ID); err == nil && s.state.Run != run.ID {
+			s.show(storage.RunChoice{Run: run.ID, Threshold: run.Threshold})
+		}
+	})
+	return run.ID, err
+}
+
+// SetThreshold changes which of the run's boxes count.
+func (s *Session) SetThreshold(threshold float64) {
+	s.update(false, func() { s.state.Threshold = threshold })
+}
+
+// AddResult stores what a run found on a photo. label names the model's classes.
+func (s *Session) AddResult(result *storage.Result, label func(class int) annotation.Label) {
+	s.update(false, func() {
+		run := s.state.Runs[slices.IndexFunc(s.state.Runs, func(r Run) bool { return r.ID == result.Run })]
+		for i := range result.Boxes.Len() {
+			for result.Boxes.At(i).Label >= len(run.Labels) {
+				run.Labels = append(slices.Clip(run.Labels), s.modelLabel(run, label(len(run.Labels))))
+				s.putRun(run)
+			}
+		}
+		s.keepResults(run.ID, []*storage.Result{result})
+		s.dirty.results = append(s.dirty.results, result)
+		if run.ID == s.state.Run {
+			s.alter(result.Photo, func(p *Photo) { p.Result = result })
+		}
+	})
+}
+
+// modelLabel finds or adds the label for one of a model's classes.
+func (s *Session) modelLabel(run Run, label annotation.Label) ID {
+	if known := s.state.LabelNamed(label.Name); known != nil {
+		return known.ID
+	}
+	if first := s.state.Labels[0]; label.Name == annotation.Ear && first.Counted && !slices.Contains(run.Labels, first.ID) {
+		return first.ID // the user has renamed it
+	}
+	made := s.state.newLabel(label)
+	s.state.Labels = append(slices.Clip(s.state.Labels), made)
+	return made.ID
+}
+
+func (s *Session) putRun(run Run) {
+	s.state.Runs = put(s.state.Runs, &run, func(r Run) bool { return r.ID == run.ID })
+	s.dirty.catalogue = true
+}
+
+func (s *Session) addRun(run Run, results []*storage.Result) {
+	s.putRun(run)
+	s.keepResults(run.ID, results)
+	s.dirty.results = append(s.dirty.results, results...)
+}
+
+func (s *Session) keepResults(run ID, results []*storage.Result) {
+	if s.results[run] == nil {
+		s.results[run] = map[ID]*storage.Result{}
+	}
+	for _, result := range results {
+		s.results[run][result.Photo] = result
+	}
+}
+
+func (s *Session) fetchResults(run ID) error {
+	if s.results[run] != nil || run == (ID{}) {
+		return nil
+	}
+	results, err := s.db.Results(run)
+	if err == nil {
+		s.keepResults(run, slices.DeleteFunc(results, func(r *storage.Result) bool { return slices.Contains(s.dirty.outdated, r.Photo) }))
+	}
+	return err
+}
+
+func (s *Session) show(choice storage.RunChoice) {
+	s.state.RunChoice = choice
+	for at, p := range s.state.Photos {
+		shown := *p
+		shown.Result = s.results[choice.Run][p.ID]
+		s.setPhoto(at, &shown)
+	}
+}
+
+// forgetResults drops what every run found on a photo whose content has changed.
+func (s *Session) forgetResults(id ID) {
+	for _, results := range s.results {
+		delete(results, id)
+	}
+	s.dirty.results = slices.DeleteFunc(s.dirty.results, func(r *storage.Result) bool { return r.Photo == id })
+	s.dirty.outdated = append(s.dirty.outdated, id)
+}

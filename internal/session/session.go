@@ -1,0 +1,215 @@
+// Package session opens, locks and edits a folder of photos and its database.
+//
+// The session is held in memory, so reading and editing never wait for the disk; one
+// goroutine writes each change out behind it. Records are replaced and never altered, so a
+// State stays true to its moment and can be read from any goroutine.
+package session
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/gofrs/flock"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/storage"
+)
+
+const (
+	lockName = ".earmark.lock"
+	// DefaultCrop is what a session holds unless it is told otherwise.
+	DefaultCrop = "wheat"
+)
+
+// The records that callers handle.
+type (
+	ID    = storage.ID
+	Box   = storage.Box
+	Label = storage.Label
+	Run   = storage.Run
+)
+
+// Session is an open session. It may be used from many goroutines.
+type Session struct {
+	// Fresh means that the folder had no session. Its database is made at the first change.
+	Fresh bool
+	// Unreadable lists subfolders that could not be looked into.
+	Unreadable []string
+
+	lock *flock.Flock // nil when the session is only read
+	db   *storage.DB  // set under mu
+
+	mu       sync.Mutex
+	state    State
+	shared   bool                          // state.Photos has been handed out, and is copied before it changes
+	gone     map[ID]*storage.Photo         // photos whose files are missing
+	results  map[ID]map[ID]*storage.Result // by run, then photo, for runs read so far
+	steps    map[int]*storage.Step         // those made or read so far
+	onChange func()
+	writer
+}
+
+// Open opens a folder's session for editing, or starts one.
+func Open(folder string) (*Session, error) { return open(folder, true) }
+
+// Read opens a session only to read it, which works while a window has it open.
+func Read(folder string) (*Session, error) { return open(folder, false) }
+
+func open(folder string, editing bool) (*Session, error) {
+	s := &Session{gone: map[ID]*storage.Photo{}, results: map[ID]map[ID]*storage.Result{}, steps: map[int]*storage.Step{}}
+	s.writer.init(&s.mu)
+	if err := s.load(folder, editing); err != nil {
+		s.release()
+		return nil, fmt.Errorf("cannot open the session in %s: %w", folder, err)
+	}
+	if editing {
+		go s.writeBehind()
+	}
+	return s, nil
+}
+
+func (s *Session) load(folder string, editing bool) error {
+	folder, err := filepath.Abs(folder)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(folder); err != nil || !info.IsDir() {
+		return errors.New("there is no such folder")
+	}
+	if editing {
+		if err := s.takeLock(folder); err != nil {
+			return err
+		}
+	}
+	_, err = os.Stat(filepath.Join(folder, storage.FileName))
+	contents := &storage.Contents{}
+	if s.Fresh = errors.Is(err, fs.ErrNotExist); s.Fresh && !editing {
+		return errors.New("it has none yet; open the folder in Earmark, or use `earmark import` or `earmark detect --save`")
+	} else if !s.Fresh {
+		if s.db, err = storage.Open(folder); err != nil {
+			return err
+		}
+		if contents, err = s.db.Load(); err != nil {
+			return err
+		}
+	}
+	s.state = State{
+		Folder: folder, Settings: contents.Settings, Steps: contents.Steps,
+		Labels: contents.Labels, Domains: contents.Domains, Runs: contents.Runs,
+	}
+	if len(s.state.Labels) == 0 {
+		s.state.Crop, s.state.Labels = DefaultCrop, []Label{s.state.newLabel(annotation.Label{Name: annotation.Ear, Counted: true})}
+		s.dirty.catalogue = true
+	}
+	s.keepResults(s.state.Run, contents.Results)
+	return s.scan(contents.Photos)
+}
+
+func (s *Session) takeLock(folder string) error {
+	lock := flock.New(filepath.Join(folder, lockName), flock.SetPermissions(0o666))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return fmt.Errorf("the folder cannot be written to (%w); copy it to one that can", errors.Unwrap(err))
+	}
+	if !locked {
+		return errors.New("another Earmark window or command has it open; close that first")
+	}
+	s.lock = lock
+	return nil
+}
+
+// Close writes what is left and unlocks the session. If that write fails, the session
+// stays open, so that nothing is lost while the user puts it right.
+func (s *Session) Close() error {
+	if err := s.Flush(); err != nil {
+		return err
+	}
+	s.Abandon()
+	return nil
+}
+
+// Abandon closes the session, giving up any changes that could not be written.
+func (s *Session) Abandon() {
+	s.stopWriter()
+	s.release()
+}
+
+func (s *Session) release() {
+	if s.db != nil {
+		_ = s.db.Close()
+	}
+	if s.lock != nil && s.lock.Locked() {
+		_ = os.Remove(s.lock.Path())
+		_ = s.lock.Unlock()
+	}
+}
+
+// OnChange sets what is called, from any goroutine, when the State has changed. It must
+// return at once and not use the session.
+func (s *Session) OnChange(notify func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.onChange = notify
+}
+
+// State is the session as it is now.
+func (s *Session) State() *State {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.shared = true
+	state := s.state
+	return &state
+}
+
+// update changes the state under the lock, and has the change written and shown.
+func (s *Session) update(urgent bool, change func()) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change()
+	s.wake(urgent)
+	s.notify()
+}
+
+func (s *Session) notify() {
+	if s.onChange != nil {
+		s.onChange()
+	}
+}
+
+// alter replaces a photo, present or gone, by an altered copy.
+func (s *Session) alter(id ID, change func(*Photo)) {
+	at, present := s.state.index[id]
+	var p Photo
+	if present {
+		p = *s.state.Photos[at]
+	} else if record := s.gone[id]; record != nil {
+		p.Photo = *record
+	} else {
+		return
+	}
+	change(&p)
+	s.dirty.photos[id] = &p.Photo
+	if present {
+		s.setPhoto(at, &p)
+	} else {
+		s.gone[id] = &p.Photo
+	}
+}
+
+func (s *Session) setPhoto(at int, p *Photo) {
+	if s.shared {
+		s.state.Photos, s.shared = slices.Clone(s.state.Photos), false
+	}
+	s.state.Photos[at] = p
+}
+
+// SetCrop says what the photos show.
+func (s *Session) SetCrop(crop string) { s.update(true, func() { s.state.Crop = crop }) }
+
+// SetShown remembers the photo to come back to.
+func (s *Session) SetShown(id ID) { s.update(false, func() { s.state.Settings.Photo = id }) }

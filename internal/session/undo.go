@@ -1,0 +1,92 @@
+package session
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/storage"
+)
+
+// Undo takes back the last step and returns it, or nil if there is none.
+func (s *Session) Undo() (*storage.Step, error) { return s.travel(false) }
+
+// Redo makes the last undone step again and returns it, or nil if there is none.
+func (s *Session) Redo() (*storage.Step, error) { return s.travel(true) }
+
+func (s *Session) travel(forward bool) (step *storage.Step, err error) {
+	s.update(true, func() {
+		number, done := s.state.Done, s.state.Done-1
+		if forward {
+			number, done = number+1, number+1
+		}
+		if number < 1 || number > s.state.Steps {
+			return
+		}
+		if step, err = s.step(number, forward); err == nil {
+			s.apply(step, forward)
+			s.state.Done = done
+		}
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the history of edits: %w", err)
+	}
+	return step, nil
+}
+
+// step fetches a step, and the results that taking it will show.
+func (s *Session) step(number int, forward bool) (*storage.Step, error) {
+	step := s.steps[number]
+	if step == nil {
+		var err error
+		if step, err = s.db.Step(number); err != nil {
+			return nil, err
+		}
+		s.steps[number] = step
+	}
+	if choice := step.Run.Side(forward); choice != nil {
+		return step, s.fetchResults(choice.Run)
+	}
+	return step, nil
+}
+
+func (s *Session) apply(step *storage.Step, done bool) {
+	for _, change := range step.Photos {
+		s.alter(change.ID, func(p *Photo) {
+			p.Work = *change.Work.Side(done)
+			p.Boxes = append(without(p.Boxes, *change.Boxes.Side(!done)), *change.Boxes.Side(done)...)
+			slices.SortFunc(p.Boxes, byID)
+		})
+	}
+	for _, diff := range step.Labels {
+		id := cmp.Or(diff.Before, diff.After).ID
+		// A run is never undone, so it keeps the labels that it uses.
+		if diff.Side(done) != nil || !slices.ContainsFunc(s.state.Runs, func(r Run) bool { return slices.Contains(r.Labels, id) }) {
+			s.state.Labels = put(s.state.Labels, diff.Side(done), func(l Label) bool { return l.ID == id })
+			slices.SortStableFunc(s.state.Labels, func(a, b Label) int { return a.Number - b.Number })
+		}
+	}
+	for _, diff := range step.Domains {
+		name := cmp.Or(diff.Before, diff.After).Name
+		s.state.Domains = put(s.state.Domains, diff.Side(done), func(d annotation.Domain) bool { return d.Name == name })
+	}
+	s.dirty.catalogue = s.dirty.catalogue || len(step.Labels)+len(step.Domains) > 0
+	if choice := step.Run.Side(done); choice != nil {
+		s.show(*choice)
+	}
+}
+
+// put is a copy of a list with one item replaced, added, or, given nil, removed.
+func put[T any](list []T, item *T, is func(T) bool) []T {
+	list = slices.Clone(list)
+	switch at := slices.IndexFunc(list, is); {
+	case item == nil:
+		return slices.DeleteFunc(list, is)
+	case at < 0:
+		return append(list, *item)
+	default:
+		list[at] = *item
+		return list
+	}
+}

@@ -1,0 +1,133 @@
+// Package storage is a session's SQLite file: its schema, migrations and queries.
+// The file is whole between writes, so that it can be copied or synced while it is open.
+package storage
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// FileName is the database's name within a session's folder.
+const FileName = "earmark.db"
+
+// applicationID is "EarM", which tells a session from any other SQLite file.
+const applicationID = 0x4561724d
+
+// migrations are applied in order of name. A released one is never edited.
+//
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// DB is an open database.
+type DB struct{ sql *sql.DB }
+
+// Open opens or creates a folder's database and brings its schema up to date.
+func Open(folder string) (*DB, error) {
+	address := url.URL{
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(folder, FileName)), "/"),
+		RawQuery: "_journal_mode=DELETE&_sync=EXTRA&_fk=1&_txlock=immediate&_busy_timeout=10000",
+	}
+	handle, err := sql.Open("sqlite3", address.String())
+	if err != nil {
+		return nil, err
+	}
+	handle.SetMaxOpenConns(1)
+	db := &DB{handle}
+	if err := db.migrate(migrations); err != nil {
+		_ = db.Close()
+		return nil, explain(err)
+	}
+	return db, nil
+}
+
+// Close closes the file.
+func (db *DB) Close() error { return db.sql.Close() }
+
+func (db *DB) migrate(steps fs.FS) error {
+	names, _ := fs.Glob(steps, "migrations/*.sql")
+	var version, owner, tables int
+	err := db.sql.QueryRowContext(context.Background(),
+		`SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version, pragma_application_id`,
+	).Scan(&version, &owner, &tables)
+	switch {
+	case err != nil:
+		return err
+	case owner != applicationID && tables > 0:
+		return fmt.Errorf("%s is another program's database; move it away to start a session", FileName)
+	case version > len(names):
+		return errors.New("it was saved by a newer Earmark; update Earmark to open it")
+	case version == len(names):
+		return nil
+	}
+	return db.transact(func(tx *transaction) {
+		for _, name := range names[version:] {
+			script, _ := fs.ReadFile(steps, name)
+			tx.script(string(script))
+		}
+		tx.script(fmt.Sprintf("PRAGMA user_version = %d; PRAGMA application_id = %d", len(names), applicationID))
+	})
+}
+
+// transaction keeps its first error and does nothing after it.
+type transaction struct {
+	tx       *sql.Tx
+	prepared map[string]*sql.Stmt
+	err      error
+}
+
+func (db *DB) transact(write func(*transaction)) error {
+	tx, err := db.sql.BeginTx(context.Background(), nil)
+	if err != nil {
+		return err
+	}
+	t := &transaction{tx: tx, prepared: map[string]*sql.Stmt{}}
+	if write(t); t.err != nil {
+		_ = tx.Rollback()
+		return t.err
+	}
+	return tx.Commit()
+}
+
+func (t *transaction) script(statements string) {
+	if t.err == nil {
+		_, t.err = t.tx.ExecContext(context.Background(), statements)
+	}
+}
+
+func (t *transaction) exec(query string, args ...any) {
+	if t.err == nil && t.prepared[query] == nil {
+		t.prepared[query], t.err = t.tx.PrepareContext(context.Background(), query) // closed with the transaction
+	}
+	if t.err == nil {
+		_, t.err = t.prepared[query].ExecContext(context.Background(), args...)
+	}
+}
+
+// explain adds what the user can do about SQLite's error.
+func explain(err error) error {
+	cause, ok := errors.AsType[sqlite3.Error](err)
+	if !ok {
+		return err
+	}
+	switch cause.Code {
+	case sqlite3.ErrFull:
+		return fmt.Errorf("%w; free some space", err)
+	case sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrIoErr, sqlite3.ErrPerm:
+		return fmt.Errorf("%w; check that the folder is still there and can be written to", err)
+	case sqlite3.ErrNotADB, sqlite3.ErrCorrupt:
+		return fmt.Errorf("%s is damaged (%w); restore it from a copy, or move it away to start again", FileName, err)
+	case sqlite3.ErrBusy:
+		return fmt.Errorf("%w; close the other program that has %s open", err, FileName)
+	default:
+		return err
+	}
+}

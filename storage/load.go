@@ -1,0 +1,123 @@
+package storage
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+
+	"github.com/earmark/earmark/annotation"
+)
+
+// Contents are a session, apart from the journal's steps and the results of other runs.
+type Contents struct {
+	Settings Settings
+	Labels   []Label
+	Domains  []annotation.Domain
+	Runs     []Run
+	Photos   []*Photo
+	Results  []*Result
+	Steps    int
+}
+
+// reader keeps its first error and reads nothing after it.
+type reader struct {
+	conn *sql.Conn
+	err  error
+}
+
+// read sees one state of the file, even while another process writes to it.
+func (db *DB) read(queries func(*reader)) error {
+	ctx := context.Background()
+	conn, err := db.sql.Conn(ctx)
+	if err != nil {
+		return explain(err)
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "BEGIN DEFERRED"); err != nil {
+		return explain(err)
+	}
+	r := &reader{conn: conn}
+	queries(r)
+	_, err = conn.ExecContext(ctx, "ROLLBACK")
+	return explain(cmp.Or(r.err, err))
+}
+
+func (r *reader) each(query string, scan func(*sql.Rows) error, args ...any) {
+	if r.err != nil {
+		return
+	}
+	rows, err := r.conn.QueryContext(context.Background(), query, args...)
+	if r.err = err; err != nil {
+		return
+	}
+	defer rows.Close()
+	for r.err == nil && rows.Next() {
+		r.err = scan(rows)
+	}
+	r.err = cmp.Or(r.err, rows.Err())
+}
+
+// asJSON scans a column of JSON into a value.
+type asJSON struct{ into any }
+
+func (j asJSON) Scan(column any) error {
+	if text, ok := column.(string); ok {
+		column = []byte(text)
+	}
+	data, _ := column.([]byte)
+	return json.Unmarshal(data, j.into)
+}
+
+// Load reads the session.
+func (db *DB) Load() (*Contents, error) {
+	c := &Contents{}
+	return c, db.read(func(r *reader) {
+		r.each(`SELECT value FROM settings`, func(row *sql.Rows) error { return row.Scan(asJSON{&c.Settings}) })
+		r.each(`SELECT coalesce(max(step), 0) FROM journal`, func(row *sql.Rows) error { return row.Scan(&c.Steps) })
+		r.each(`SELECT id, number, name, counted FROM labels ORDER BY number, id`, func(row *sql.Rows) error {
+			l := grow(&c.Labels)
+			return row.Scan(&l.ID, &l.Number, &l.Name, &l.Counted)
+		})
+		r.each(`SELECT name, country, location, stage FROM domains ORDER BY rowid`, func(row *sql.Rows) error {
+			d := grow(&c.Domains)
+			return row.Scan(&d.Name, &d.Country, &d.Location, &d.Stage)
+		})
+		r.each(`SELECT value FROM runs ORDER BY id`, func(row *sql.Rows) error { return row.Scan(asJSON{grow(&c.Runs)}) })
+		r.each(`SELECT id, path, size, modified, hash, info, changed, work, boxes FROM photos`, func(row *sql.Rows) error {
+			p, boxes := &Photo{}, sql.RawBytes{}
+			c.Photos = append(c.Photos, p)
+			err := row.Scan(&p.ID, &p.Name, &p.Size, &p.Modified, &p.Hash, asJSON{&p.Info}, &p.Changed, asJSON{&p.Work}, &boxes)
+			return errors.Join(err, p.Boxes.decode(boxes))
+		})
+		c.Results = r.results(c.Settings.Run)
+	})
+}
+
+func grow[T any](list *[]T) *T {
+	*list = append(*list, *new(T))
+	return &(*list)[len(*list)-1]
+}
+
+func (r *reader) results(run ID) (results []*Result) {
+	r.each(`SELECT photo, scale, cap_score, boxes FROM results WHERE run = ?`, func(row *sql.Rows) error {
+		result := &Result{Run: run}
+		results = append(results, result)
+		return row.Scan(&result.Photo, &result.Scale, &result.CapScore, (*[]byte)(&result.Boxes))
+	}, run)
+	return results
+}
+
+// Results reads one run's results.
+func (db *DB) Results(run ID) (results []*Result, err error) {
+	err = db.read(func(r *reader) { results = r.results(run) })
+	return results, err
+}
+
+// Step reads one step of the journal.
+func (db *DB) Step(number int) (*Step, error) {
+	step := &Step{}
+	err := db.sql.QueryRowContext(context.Background(), `SELECT entry FROM journal WHERE step = ?`, number).Scan(asJSON{step})
+	return step, explain(err)
+}

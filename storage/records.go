@@ -1,0 +1,111 @@
+package storage
+
+import (
+	"github.com/google/uuid"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/photo"
+)
+
+// ID names a photo, box, label or run, in every copy of a session.
+type ID = uuid.UUID
+
+// NewID is later in order than every ID that this process made before.
+func NewID() ID { return uuid.Must(uuid.NewV7()) }
+
+// Settings are a session's single values.
+type Settings struct {
+	Crop string `json:"crop"`
+	RunChoice
+	// Photo is the one last shown.
+	Photo ID `json:"photo,omitzero"`
+	// Done is how many of the journal's steps are in force; later ones can be redone.
+	Done int `json:"done"`
+}
+
+// RunChoice is the run that is shown, and the score from which its boxes count.
+type RunChoice struct {
+	Run       ID      `json:"run,omitzero"`
+	Threshold float64 `json:"threshold"`
+}
+
+// Label is a class of box. Its number never changes, and orders exports.
+type Label struct {
+	ID      ID     `json:"id"`
+	Number  int    `json:"number"`
+	Name    string `json:"name"`
+	Counted bool   `json:"counted"`
+}
+
+// Run is one model with one set of settings, or one imported file of a model's boxes.
+type Run struct {
+	ID   ID     `json:"id"`
+	Name string `json:"name"`
+	// Key is equal for runs that find the same boxes, and empty for an import.
+	Key       string  `json:"key,omitempty"`
+	Crop      string  `json:"crop,omitempty"`
+	Threshold float64 `json:"threshold"` // the model's own
+	Labels    []ID    `json:"labels"`    // by class
+	ModelFile string  `json:"model_file,omitempty"`
+	NMS       string  `json:"nms,omitempty"`
+	EarSize   float64 `json:"ear_size,omitempty"`
+}
+
+// Work is what a person has done to a photo, apart from its boxes.
+type Work struct {
+	// Edited means that the photo's boxes are its own, and no longer follow the run.
+	Edited   bool   `json:"edited,omitempty"`
+	Verified bool   `json:"verified,omitempty"`
+	Skipped  bool   `json:"skipped,omitempty"`
+	FromRun  ID     `json:"from_run,omitzero"`
+	Domain   string `json:"domain,omitempty"`
+	Plot     string `json:"plot,omitempty"`
+}
+
+// Photo is a photo's record.
+type Photo struct {
+	ID ID
+	photo.Entry
+	Hash    string
+	Info    photo.Info
+	Changed bool
+	Work
+	Boxes Boxes // in order of ID
+}
+
+// Result is what one run found on one photo.
+type Result struct {
+	Run, Photo      ID
+	Scale, CapScore float64
+	Boxes           Scored
+}
+
+// Diff is a record before and after a step; nil means that it did not exist.
+type Diff[T any] struct {
+	Before *T `json:"before,omitempty"`
+	After  *T `json:"after,omitempty"`
+}
+
+// Side is the record once the step is done or undone.
+func (d Diff[T]) Side(done bool) *T {
+	if done {
+		return d.After
+	}
+	return d.Before
+}
+
+// PhotoChange holds only the boxes that differ, so an edit costs the same on a crowded photo.
+type PhotoChange struct {
+	ID    ID          `json:"id"`
+	Work  Diff[Work]  `json:"work"`
+	Boxes Diff[Boxes] `json:"boxes"`
+}
+
+// Step is one entry of the journal.
+type Step struct {
+	Title   string                    `json:"title"`
+	Photos  []PhotoChange             `json:"photos,omitempty"`
+	Labels  []Diff[Label]             `json:"labels,omitempty"`
+	Domains []Diff[annotation.Domain] `json:"domains,omitempty"`
+	Run     Diff[RunChoice]           `json:"run,omitzero"`
+}

@@ -1,0 +1,73 @@
+package storage
+
+import (
+	"encoding/json"
+
+	"github.com/earmark/earmark/annotation"
+)
+
+// Batch is what one transaction writes.
+type Batch struct {
+	Settings Settings
+	// Labels, Domains and Runs are written in full when Catalogue is set.
+	Catalogue bool
+	Labels    []Label
+	Domains   []annotation.Domain
+	Runs      []Run
+
+	Photos []*Photo
+	// Outdated photos have new content, so every run's results for them go.
+	Outdated []ID
+	Results  []*Result
+	// Steps replace the journal from FirstStep on.
+	FirstStep int
+	Steps     []*Step
+}
+
+// Save writes all of a batch or none of it.
+func (db *DB) Save(b *Batch) error {
+	return explain(db.transact(func(t *transaction) {
+		t.exec(`INSERT OR REPLACE INTO settings VALUES (1, ?)`, string(t.json(b.Settings)))
+		if b.Catalogue {
+			t.catalogue(b)
+		}
+		for _, p := range b.Photos {
+			t.exec(`INSERT INTO photos VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE SET
+				path = ?2, size = ?3, modified = ?4, hash = ?5, info = ?6, changed = ?7, work = ?8, boxes = ?9`,
+				p.ID, p.Name, p.Size, p.Modified, p.Hash, string(t.json(p.Info)), p.Changed, string(t.json(p.Work)), p.Boxes.encode())
+		}
+		for _, id := range b.Outdated {
+			t.exec(`DELETE FROM results WHERE photo = ?`, id)
+		}
+		for _, r := range b.Results {
+			t.exec(`INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, coalesce(?, x''))`, r.Run, r.Photo, r.Scale, r.CapScore, []byte(r.Boxes))
+		}
+		if len(b.Steps) > 0 {
+			t.exec(`DELETE FROM journal WHERE step >= ?`, b.FirstStep)
+		}
+		for i, step := range b.Steps {
+			t.exec(`INSERT INTO journal VALUES (?, ?)`, b.FirstStep+i, t.json(step))
+		}
+	}))
+}
+
+func (t *transaction) catalogue(b *Batch) {
+	t.script(`DELETE FROM labels; DELETE FROM domains`)
+	for _, l := range b.Labels {
+		t.exec(`INSERT INTO labels VALUES (?, ?, ?, ?)`, l.ID, l.Number, l.Name, l.Counted)
+	}
+	for _, d := range b.Domains {
+		t.exec(`INSERT INTO domains VALUES (?, ?, ?, ?)`, d.Name, d.Country, d.Location, d.Stage)
+	}
+	for _, run := range b.Runs {
+		t.exec(`INSERT INTO runs VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2`, run.ID, string(t.json(run)))
+	}
+}
+
+func (t *transaction) json(value any) []byte {
+	text, err := json.Marshal(value)
+	if t.err == nil {
+		t.err = err
+	}
+	return text
+}
