@@ -185,3 +185,11 @@ func (d *Detector) suppress(boxes []annotation.Box, tiles int) []annotation.Box 
 	}
 	return nms.Suppress(boxes, thresholds)
 }
+
+// CheckEarSize says why an ear size cannot be asked for. Zero means that it is to be found.
+func CheckEarSize(size float64) error {
+	if size != 0 && !(size >= MinEarSize && size <= annotation.MaxCoordinate) {
+		return fmt.Errorf("the ear size must be at least %d pixels", MinEarSize)
+	}
+	return nil
+}

@@ -61,8 +61,8 @@ func (d *detectCall) check(paths []string) (format formats.Format, err error) {
 	switch {
 	case !(d.threshold >= 0 && d.threshold <= 1):
 		return format, wrong("--threshold must be from 0 to 1")
-	case d.given("ear-size") && !(d.settings.EarSize >= detector.MinEarSize && d.settings.EarSize <= annotation.MaxCoordinate):
-		return format, wrong("--ear-size must be at least %d pixels", detector.MinEarSize)
+	case detector.CheckEarSize(d.settings.EarSize) != nil:
+		return format, wrongCall{detector.CheckEarSize(d.settings.EarSize)}
 	case d.save && len(paths) > 1:
 		return format, wrong("--save takes one folder")
 	case d.to.path != "":

@@ -173,3 +173,17 @@ func halve(source *image.RGBA) *image.RGBA {
 	}
 	return half
 }
+
+// Prepare makes the reduced copy that drawing at a scale needs, so that the first frame is quick.
+func (p *Picture) Prepare(scale float64) { p.level(scale) }
+
+// Thumbnail is the middle of a photo as a square.
+func Thumbnail(path string, side int) (*image.RGBA, error) {
+	picture, err := Load(path, 2*side)
+	if err != nil {
+		return nil, err
+	}
+	defer picture.Recycle()
+	short := float64(min(picture.Width, picture.Height))
+	return picture.Region(annotation.Around(annotation.Frame(picture.Width, picture.Height).Centre(), short, short), float64(side)/short), nil
+}

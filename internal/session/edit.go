@@ -3,7 +3,6 @@ package session
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -157,6 +156,10 @@ func (c *Change) Label(label annotation.Label) ID {
 	if known := c.State.LabelNamed(label.Name); known != nil {
 		return known.ID
 	}
+	return c.addLabel(label)
+}
+
+func (c *Change) addLabel(label annotation.Label) ID {
 	made := c.State.newLabel(label)
 	c.State.Labels = append(slices.Clip(c.State.Labels), made)
 	c.step.Labels = append(c.step.Labels, storage.Diff[Label]{After: &made})
@@ -170,14 +173,24 @@ func (c *Change) SetLabel(label Label) {
 	}
 }
 
-// CheckLabelName says why a label (or a new one, given no ID) cannot have a name.
-func (s *State) CheckLabelName(id ID, name string) error {
-	if strings.TrimSpace(name) == "" {
-		return errors.New("a label needs a name")
+// SetLabels changes labels and adds those without IDs, as one step.
+func (s *Session) SetLabels(labels []Label) error {
+	names := map[string]bool{}
+	for _, label := range labels {
+		if name := strings.ToLower(label.Name); name == "" || names[name] {
+			return errors.New("each label needs a name of its own")
+		}
+		names[strings.ToLower(label.Name)] = true
 	}
-	if other := s.LabelNamed(strings.TrimSpace(name)); other != nil && other.ID != id {
-		return fmt.Errorf("there is already a label %q", other.Name)
-	}
+	s.Do("changing the labels", func(c *Change) {
+		for _, label := range labels {
+			if label.ID == (ID{}) {
+				c.addLabel(annotation.Label{Name: label.Name, Counted: label.Counted})
+			} else {
+				c.SetLabel(label)
+			}
+		}
+	})
 	return nil
 }
 

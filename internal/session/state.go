@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -227,4 +228,12 @@ func CropWarning(taught, crop string) string {
 		return ""
 	}
 	return fmt.Sprintf("the model was taught %s, not %s, so its counts are not %s counts until a person has checked them", taught, crop, crop)
+}
+
+// Time is when the photo was taken or, until its header has been read, when its file was written.
+func (p *Photo) Time() time.Time {
+	if p.Info.Taken.IsZero() {
+		return time.Unix(0, p.Modified)
+	}
+	return p.Info.Taken
 }

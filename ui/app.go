@@ -1,0 +1,182 @@
+// Package ui is the window: its start screen, menus and dialogs, around a package for each view.
+package ui
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+	"fyne.io/fyne/v2/container"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/assets"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/storage"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+const (
+	appID = "com.github.earmark.earmark"
+	name  = "Earmark"
+)
+
+// App is the window and the session that is open in it.
+type App struct {
+	kit.Host
+	app      fyne.App
+	version  string
+	settings settings
+	bindings *kit.Bindings
+	banners  *banners
+	status   *statusBar
+	body     *fyne.Container
+	work     *workspace // nil on the start screen
+}
+
+// Run opens the window, on a folder if one is given, and returns when it is closed.
+func Run(folder, version string) error {
+	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		return errors.New("there is no display to open a window on; `earmark --help` lists what works without one")
+	}
+	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: name, Version: version, Migrations: map[string]bool{"fyneDo": true}})
+	a := newApp(app.NewWithID(appID), version, fyne.Do)
+	if folder != "" {
+		a.app.Lifecycle().SetOnStarted(func() { a.open(folder) })
+	}
+	a.Window.ShowAndRun()
+	if a.work != nil { // the system ended the program without closing its window
+		return a.work.session.Flush()
+	}
+	return nil
+}
+
+func newApp(application fyne.App, version string, post func(func())) *App {
+	a := &App{app: application, version: version, settings: settings{application.Preferences()}, body: container.NewStack()}
+	application.SetIcon(fyne.NewStaticResource("icon.png", assets.Icon))
+	application.Settings().SetTheme(a.settings.theme())
+	window := application.NewWindow(name)
+	a.status, a.banners = newStatusBar(post), newBanners()
+	a.Host = kit.Host{Window: window, Post: post, Tell: a.status.tell, Fail: func(err error) { a.banners.show("error", kit.Sentence(err.Error())) }}
+	a.bindings = kit.NewBindings(window)
+	root := container.NewBorder(a.banners.content, nil, nil, nil, a.body)
+	a.banners.relayout = root.Refresh
+	window.SetContent(root)
+	window.SetOnDropped(a.onDropped)
+	window.SetCloseIntercept(a.quit)
+	window.SetMaster()
+	window.Resize(fyne.NewSize(1280, 700))
+	a.showStart()
+	return a
+}
+
+func (a *App) show(title string, content fyne.CanvasObject) {
+	a.Window.SetTitle(title)
+	a.body.Objects = []fyne.CanvasObject{content}
+	a.body.Refresh()
+	a.bindings.Set(a.menus())
+}
+
+func (a *App) showStart() { a.show(name, a.startScreen()) }
+
+func (a *App) chooseFolder() {
+	start := ""
+	if recent := a.settings.recent(); len(recent) > 0 {
+		start = filepath.Dir(recent[0])
+	}
+	a.ChooseFolder(start, a.open)
+}
+
+// open opens a folder's session, after closing the one that is open.
+func (a *App) open(folder string) { a.openAs(folder, "") }
+
+// openAs asks a new session's crop, unless it is given.
+func (a *App) openAs(folder, crop string) {
+	a.close(func() {
+		a.Work("Opening "+filepath.Base(folder), func(ctx context.Context, _ func(int, int)) (func(), error) {
+			s, err := session.Open(folder)
+			if err == nil && ctx.Err() != nil {
+				s.Abandon()
+				err = ctx.Err()
+			}
+			return func() { a.begin(s, crop) }, err
+		})
+	})
+}
+
+func (a *App) begin(s *session.Session, crop string) {
+	enter := func(crop string) {
+		if crop != "" {
+			s.SetCrop(crop)
+		}
+		a.settings.addRecent(s.State().Folder)
+		a.work = newWorkspace(a, s)
+		a.show(filepath.Base(s.State().Folder)+" – "+name, a.work.content)
+		a.work.start()
+	}
+	switch {
+	case len(s.State().Photos) == 0 && s.Fresh:
+		s.Abandon()
+		a.Fail(errors.New("there are no photos in " + s.State().Folder + ". Earmark reads JPEG, PNG, TIFF, BMP, WebP and HEIC, in subfolders too"))
+	case s.Fresh && crop == "":
+		a.askCrop(session.DefaultCrop, enter, s.Abandon)
+	default:
+		enter(crop)
+	}
+}
+
+// close closes the session and goes on. If its last changes cannot be saved, it asks first.
+func (a *App) close(then func()) {
+	w := a.work
+	if w == nil {
+		a.banners.clear()
+		then()
+		return
+	}
+	leave := func() {
+		wait := w.stop()
+		a.work = nil
+		a.showStart()
+		go func() {
+			wait()
+			_ = w.session.Flush() // only results and the place in the list are left; edits were flushed above
+			w.session.Abandon()
+			a.Post(func() { a.close(then) })
+		}()
+	}
+	if err := w.session.Flush(); err != nil {
+		question := kit.Sentence(err.Error()) + "\n\nYour latest edits are still in this window. Cancel to put the problem right " +
+			"(saving is tried again by itself) or to export them somewhere else."
+		a.Ask("Not saved", "Close and lose them", kit.Paragraph(question), func() error { leave(); return nil })
+		return
+	}
+	leave()
+}
+
+func (a *App) quit() { a.close(a.Window.Close) }
+
+// onDropped opens a folder, a photo's folder, a model or a label file.
+func (a *App) onDropped(_ fyne.Position, items []fyne.URI) {
+	if len(items) == 0 || a.Window.Canvas().Overlays().Top() != nil {
+		return
+	}
+	path := items[0].Path()
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		a.Fail(err)
+	case info.IsDir():
+		a.open(path)
+	case annotation.HasPhotoExtension(path) || filepath.Base(path) == storage.FileName:
+		a.open(filepath.Dir(path))
+	case a.work == nil:
+		a.Fail(errors.New("open a folder of photos first, then drop the model or the labels on it"))
+	case strings.EqualFold(filepath.Ext(path), ".onnx"):
+		a.work.model.useFile(path)
+	default:
+		a.work.importFrom(path)
+	}
+}

@@ -1,0 +1,230 @@
+// Package editor turns the pointer and keys into edits of one photo, and draws the result.
+// It knows no window, so a drag, a hit test or an undo can be tested without one.
+package editor
+
+import (
+	"math"
+	"slices"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/detector/model"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
+)
+
+// Tool is what a drag with the main button does.
+type Tool int
+
+// The tools.
+const (
+	Select Tool = iota
+	Draw
+	Pan
+)
+
+// usualEarShare is a typical ear's size over the photo's shorter side, for want of any box to copy.
+const usualEarShare = 0.065
+
+// Editor edits the photo that it shows.
+type Editor struct {
+	View
+	Tool   Tool
+	Label  session.ID // of new boxes
+	Hidden bool       // boxes are not shown, and cannot be edited
+
+	session     *session.Session
+	state       *session.State
+	photo       *session.Photo
+	boxes       []session.Box
+	suggestions []session.Box
+	selected    map[session.ID]bool
+	pointer     *annotation.Point // on the canvas, or nil when it is elsewhere
+	drag        *drag
+	lastSize    annotation.Rect // a typical box of the last photo that had any
+	backdrop    backdrop
+}
+
+// New makes an editor that shows no photo yet.
+func New(s *session.Session) *Editor {
+	state := s.State()
+	return &Editor{View: View{Unit: 1, Scale: 1}, Label: state.Labels[0].ID, session: s, state: state, selected: map[session.ID]bool{}}
+}
+
+// Show changes the photo. The zero ID shows none.
+func (e *Editor) Show(id session.ID, width, height int) {
+	e.lastSize = e.typicalAmong(e.boxes, e.lastSize)
+	e.photo, e.drag, e.frame = nil, nil, annotation.Frame(width, height)
+	clear(e.selected)
+	e.Fit()
+	e.load(id)
+}
+
+// Sync catches up with the session, and reports whether the photo's boxes may have changed.
+func (e *Editor) Sync() bool {
+	if e.photo == nil {
+		return e.load(session.ID{})
+	}
+	return e.load(e.photo.ID)
+}
+
+func (e *Editor) load(id session.ID) bool {
+	before, state := e.state, e.session.State()
+	if e.state = state; state.LabelIndex(e.Label) < 0 {
+		e.Label = state.Labels[0].ID
+	}
+	photo := state.Find(id)
+	if photo != nil && photo == e.photo && state.RunChoice == before.RunChoice {
+		return !slices.Equal(state.Labels, before.Labels)
+	}
+	if e.photo, e.boxes, e.suggestions = photo, nil, nil; photo != nil {
+		e.boxes, e.suggestions = state.Boxes(photo), state.Suggestions(photo)
+	}
+	kept := e.Selection()
+	clear(e.selected)
+	e.choose(kept)
+	return photo != nil
+}
+
+// Boxes are the photo's boxes.
+func (e *Editor) Boxes() []session.Box { return e.boxes }
+
+// Suggestions are the model's other boxes.
+func (e *Editor) Suggestions() []session.Box { return e.suggestions }
+
+// Selection is the selected boxes and suggestions.
+func (e *Editor) Selection() []session.Box {
+	return slices.DeleteFunc(e.all(), func(b session.Box) bool { return !e.selected[b.ID] })
+}
+
+func (e *Editor) all() []session.Box { return slices.Concat(e.boxes, e.suggestions) }
+
+func (e *Editor) editable() bool { return e.photo != nil && !e.Hidden }
+
+func (e *Editor) choose(boxes []session.Box) {
+	for _, b := range boxes {
+		e.selected[b.ID] = true
+	}
+}
+
+// SelectAll selects every box and suggestion.
+func (e *Editor) SelectAll() {
+	if e.editable() {
+		e.choose(e.all())
+	}
+}
+
+// Escape gives up the drag in progress, else the selection, else the tool.
+func (e *Editor) Escape() {
+	switch {
+	case e.drag != nil:
+		e.drag = nil
+	case len(e.selected) > 0:
+		clear(e.selected)
+	default:
+		e.Tool = Select
+	}
+}
+
+// put adds or replaces boxes, as one step.
+func (e *Editor) put(verb string, boxes ...session.Box) {
+	e.edit(verb, boxes, func(d *session.Draft) { d.Put(boxes...) })
+}
+
+func (e *Editor) remove(boxes ...session.Box) {
+	e.edit("removing", boxes, func(d *session.Draft) { d.Remove(boxes...) })
+}
+
+func (e *Editor) edit(verb string, boxes []session.Box, change func(*session.Draft)) {
+	if e.editable() && len(boxes) > 0 {
+		e.session.Edit(verb+" "+words.Count(len(boxes), "box"), e.photo.ID, change)
+		e.Sync()
+	}
+}
+
+// Delete removes the selection or, with none, the box under the pointer.
+func (e *Editor) Delete() {
+	if under := e.hovered(); len(e.selected) == 0 && under != nil {
+		e.remove(*under)
+		return
+	}
+	e.remove(e.Selection()...)
+}
+
+// Clear removes every box and suggestion.
+func (e *Editor) Clear() { e.remove(e.all()...) }
+
+// AcceptSuggestions adds every suggestion.
+func (e *Editor) AcceptSuggestions() { e.put("adding", e.suggestions...) }
+
+// Nudge moves the selection by steps of a photo pixel, or a screen pixel if that is larger.
+// With nothing selected it moves the view.
+func (e *Editor) Nudge(x, y float64) {
+	const panStep = 60
+	if len(e.selected) == 0 {
+		e.View.Pan(-x*panStep*e.Unit, -y*panStep*e.Unit)
+		return
+	}
+	step := max(1, math.Round(e.units(1)))
+	e.put("moving", e.moved(e.Selection(), x*step, y*step)...)
+}
+
+// moved shifts boxes together, as far as they all stay on the photo.
+func (e *Editor) moved(boxes []session.Box, dx, dy float64) []session.Box {
+	for _, b := range boxes {
+		dx, dy = max(-b.Left, min(dx, e.frame.Right-b.Right)), max(-b.Top, min(dy, e.frame.Bottom-b.Bottom))
+	}
+	boxes = slices.Clone(boxes)
+	for i := range boxes {
+		boxes[i].Rect = boxes[i].Moved(dx, dy)
+	}
+	return boxes
+}
+
+// UseLabel gives a label to the selection, and to boxes drawn from now on.
+func (e *Editor) UseLabel(label session.ID) {
+	e.Label = label
+	changed := slices.DeleteFunc(e.Selection(), func(b session.Box) bool { return b.Label == label })
+	for i := range changed {
+		changed[i].Label = label
+	}
+	e.put("relabelling", changed...)
+}
+
+// add adds an ear at a point: the best of the model's unused boxes that is centred near it,
+// or else a typical box.
+func (e *Editor) add(at annotation.Point) {
+	const near, likely = 0.35, 3 * model.Floor
+	if !e.frame.Contains(at) {
+		return
+	}
+	faint := slices.DeleteFunc(e.state.ModelBoxes(e.photo, likely), func(b session.Box) bool {
+		return !annotation.Around(b.Centre(), 2*near*b.Width(), 2*near*b.Height()).Contains(at)
+	})
+	size := e.typicalAmong(e.boxes, e.lastSize)
+	if size.Empty() {
+		side := usualEarShare * min(e.frame.Right, e.frame.Bottom)
+		size = annotation.Sized(0, 0, side, side)
+	}
+	box := session.Box{Rect: annotation.Around(at, size.Width(), size.Height()).Intersect(e.frame)}
+	if unused := session.Besides(faint, e.boxes); len(unused) > 0 && e.state.Counted(e.Label) {
+		box = unused[0]
+	}
+	box.Label = e.Label
+	e.put("adding", box)
+}
+
+// typicalAmong has the median width and height of the boxes with the current label.
+func (e *Editor) typicalAmong(boxes []session.Box, otherwise annotation.Rect) annotation.Rect {
+	var widths, heights []float64
+	for _, b := range boxes {
+		if b.Label == e.Label {
+			widths, heights = append(widths, b.Width()), append(heights, b.Height())
+		}
+	}
+	if len(widths) == 0 {
+		return otherwise
+	}
+	slices.Sort(widths)
+	slices.Sort(heights)
+	return annotation.Sized(0, 0, widths[len(widths)/2], heights[len(heights)/2])
+}

@@ -1,0 +1,95 @@
+package label
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/internal/overlay"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+// editLabels renames and adds labels, and says which are counted.
+func (s *Screen) editLabels() {
+	var labels []*session.Label
+	rows := container.NewVBox()
+	add := func(label session.Label) *widget.Entry {
+		name, counted := widget.NewEntry(), widget.NewCheck("Counted as ears", func(on bool) { label.Counted = on })
+		name.Text, name.PlaceHolder, name.OnChanged = label.Name, "Name, such as weed", func(text string) { label.Name = strings.TrimSpace(text) }
+		counted.Checked = label.Counted
+		swatch := &canvas.Rectangle{FillColor: overlay.Colour(overlay.Model, len(labels)), StrokeColor: overlay.Ink, StrokeWidth: 1}
+		swatch.SetMinSize(fyne.NewSquareSize(18))
+		rows.Add(container.NewBorder(nil, nil, container.NewCenter(swatch), counted, name))
+		labels = append(labels, &label)
+		return name
+	}
+	for _, label := range s.state.Labels {
+		add(label)
+	}
+	scroll := container.NewVScroll(rows)
+	scroll.SetMinSize(fyne.NewSize(0, 200))
+	more := kit.Flat("Add a label", theme.ContentAddIcon(), func() {
+		s.host.Window.Canvas().Focus(add(session.Label{}))
+		scroll.ScrollToBottom()
+	})
+	s.host.Ask("Labels", "Apply", container.NewBorder(nil, container.NewHBox(more), nil, nil, scroll), func() error {
+		var edited []session.Label
+		for _, label := range labels {
+			if label.Name != "" || label.ID != (session.ID{}) {
+				edited = append(edited, *label)
+			}
+		}
+		defer s.edited()
+		return s.session.SetLabels(edited)
+	})
+}
+
+// setDomain gives a domain to this photo or to all that the list shows.
+func (s *Screen) setDomain() {
+	if s.Photo() == nil {
+		return
+	}
+	var known []string
+	for _, p := range s.state.Photos {
+		known = append(known, p.Domain)
+	}
+	for _, d := range s.state.Domains {
+		known = append(known, d.Name)
+	}
+	slices.Sort(known)
+	domain := widget.NewSelectEntry(slices.DeleteFunc(slices.Compact(known), func(name string) bool { return name == "" }))
+	domain.Text, domain.PlaceHolder = s.Photo().Domain, "A place and season, such as Uppsala_2027"
+	which, photos := s.choosePhotos()
+	d := s.host.Ask("Set domain", "Set", widget.NewForm(widget.NewFormItem("Domain", domain), widget.NewFormItem("For", which)), func() error {
+		s.session.Do("setting the domain", func(c *session.Change) {
+			for _, p := range photos() {
+				c.Photo(p.ID, func(d *session.Draft) { d.Domain = strings.TrimSpace(domain.Text) })
+			}
+		})
+		s.edited()
+		return nil
+	})
+	domain.OnSubmitted = func(string) { d.OK.OnTapped() }
+	s.host.Window.Canvas().Focus(domain)
+}
+
+// choosePhotos offers this photo or the listed ones, which the list's filter selects.
+func (s *Screen) choosePhotos() (fyne.CanvasObject, func() []*session.Photo) {
+	const one = "This photo"
+	which := widget.NewRadioGroup([]string{one, fmt.Sprintf("The %s in the list (filter it to choose them)", words.Count(len(s.Listed()), "photo"))}, nil)
+	which.Selected, which.Required = one, true
+	return which, func() []*session.Photo {
+		if which.Selected == one {
+			return []*session.Photo{s.Photo()}
+		}
+		return s.Listed()
+	}
+}

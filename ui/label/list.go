@@ -1,0 +1,180 @@
+package label
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/session"
+)
+
+type filter struct {
+	name string
+	pass func(*session.Photo) bool
+}
+
+func having(status annotation.Status) func(*session.Photo) bool {
+	return func(p *session.Photo) bool { return p.Status() == status }
+}
+
+var filters = []filter{
+	{"All", func(*session.Photo) bool { return true }},
+	{"To verify", needsWork},
+	{"New", having(annotation.New)},
+	{"Detected", having(annotation.Detected)},
+	{"Edited", having(annotation.Edited)},
+	{"Verified", having(annotation.Verified)},
+	{"Skipped", having(annotation.Skipped)},
+	{"Problems", func(p *session.Photo) bool { return p.Problem != "" || p.Changed }},
+}
+
+// The orders of the list.
+const (
+	byName = iota
+	byMost
+	byFewest
+	byDate
+)
+
+// photoList is the filtered, sorted list of photos.
+type photoList struct {
+	screen        *Screen
+	content       fyne.CanvasObject
+	widget        *widget.List
+	search        *widget.Entry
+	filter, order *widget.Select
+	thumbnails    *thumbnails
+	cells         []*row
+
+	rows []*session.Photo
+	at   int // the current photo's row, or -1
+	// The current photo keeps its place while it is edited, even if it no longer passes the filter.
+	pinned      bool
+	pinnedCount int
+}
+
+func newPhotoList(screen *Screen) *photoList {
+	l := &photoList{screen: screen, at: -1, search: widget.NewEntry()}
+	l.thumbnails = newThumbnails(screen.host, screen.session, func(session.ID) { l.updateCells() })
+	l.widget = widget.NewList(
+		func() int { return len(l.rows) },
+		func() fyne.CanvasObject {
+			l.cells = append(l.cells, newRow())
+			return l.cells[len(l.cells)-1]
+		},
+		func(i widget.ListItemID, cell fyne.CanvasObject) {
+			if r, ok := cell.(*row); ok && i < len(l.rows) {
+				r.index = i
+				r.show(screen.state, l.rows[i], l.thumbnails.get(l.rows[i].ID))
+			}
+		})
+	l.widget.HideSeparators = true
+	l.widget.OnSelected = func(i widget.ListItemID) {
+		if i != l.at {
+			screen.Show(l.rows[i].ID)
+			screen.host.Release()
+		}
+	}
+	var names []string
+	for _, f := range filters {
+		names = append(names, f.name)
+	}
+	chosen := func(string) { l.narrow(); screen.host.Release() }
+	l.filter = &widget.Select{Options: names, Selected: names[0], OnChanged: chosen, PlaceHolder: "All"}
+	l.order = &widget.Select{Options: []string{"By name", "Most ears", "Fewest", "By date"}, Selected: "By name", OnChanged: chosen, PlaceHolder: "By"}
+	l.search.PlaceHolder, l.search.OnChanged, l.search.OnSubmitted = "Find by name or domain", func(string) { l.narrow() }, chosen
+	l.content = container.NewBorder(container.NewVBox(l.search, container.NewGridWithColumns(2, l.filter, l.order)), nil, nil, nil, l.widget)
+	return l
+}
+
+// narrow applies a new filter or order, and goes to a photo that passes it.
+func (l *photoList) narrow() {
+	l.pinned = false
+	if l.refresh(); l.at < 0 && len(l.rows) > 0 {
+		l.screen.Show(l.rows[0].ID)
+	} else if l.at >= 0 {
+		l.follow()
+	}
+}
+
+// follow scrolls to the current photo.
+func (l *photoList) follow() {
+	l.pinned, l.pinnedCount = true, l.screen.state.Count(l.screen.Photo())
+	l.refresh()
+	l.widget.ScrollTo(l.at)
+}
+
+// neighbour is the photo some rows away, or the current one at the end of the list.
+func (l *photoList) neighbour(by int) session.ID {
+	if at := l.at + by; at >= 0 && at < len(l.rows) {
+		return l.rows[at].ID
+	}
+	return l.screen.current
+}
+
+func (l *photoList) refresh() {
+	before := len(l.rows)
+	l.rows = l.arrange()
+	if len(l.rows) != before {
+		l.widget.Refresh()
+	}
+	l.updateCells()
+	at := slices.IndexFunc(l.rows, func(p *session.Photo) bool { return p.ID == l.screen.current })
+	if at != l.at {
+		if l.at = at; at < 0 {
+			l.widget.UnselectAll()
+		} else {
+			l.widget.Select(at)
+		}
+	}
+}
+
+// updateCells changes only the rows that differ, where refreshing the list would redraw all.
+func (l *photoList) updateCells() {
+	for _, cell := range l.cells {
+		if cell.index >= 0 && cell.index < len(l.rows) {
+			cell.show(l.screen.state, l.rows[cell.index], l.thumbnails.get(l.rows[cell.index].ID))
+		}
+	}
+}
+
+func (l *photoList) arrange() []*session.Photo {
+	state, order := l.screen.state, l.order.SelectedIndex()
+	pass, text := filters[l.filter.SelectedIndex()].pass, strings.ToLower(strings.TrimSpace(l.search.Text))
+	type entry struct {
+		photo *session.Photo
+		key   int64
+	}
+	entries := make([]entry, 0, len(state.Photos))
+	for _, p := range state.Photos {
+		pinned := l.pinned && p.ID == l.screen.current
+		if !pinned && (!pass(p) || text != "" && !strings.Contains(strings.ToLower(p.Name+"\n"+p.Domain), text)) {
+			continue
+		}
+		e := entry{photo: p}
+		switch {
+		case order == byName:
+		case order == byDate:
+			e.key = p.Time().UnixNano()
+		case pinned:
+			e.key = int64(l.pinnedCount)
+		default:
+			e.key = int64(state.Count(p))
+		}
+		if order == byMost {
+			e.key = -e.key
+		}
+		entries = append(entries, e)
+	}
+	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
+	rows := make([]*session.Photo, len(entries))
+	for i, e := range entries {
+		rows[i] = e.photo
+	}
+	return rows
+}

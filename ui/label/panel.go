@@ -1,0 +1,192 @@
+package label
+
+import (
+	"fmt"
+	"image"
+	"image/color"
+	"math"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/layout"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/detector/model"
+	"github.com/earmark/earmark/internal/overlay"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+// panel is the count and the controls beside the photo.
+type panel struct {
+	screen                     *Screen
+	content                    fyne.CanvasObject
+	body                       *fyne.Container
+	count, unit, detail, alert *widget.Label
+	thresholdText              *widget.Label
+	threshold                  *widget.Slider
+	resetThreshold             *widget.Button
+	brightness, contrast       *widget.Slider
+	labels                     *widget.Select
+	verify, skip               *widget.Button
+}
+
+func newPanel(s *Screen) *panel {
+	p := &panel{
+		screen: s, count: kit.Heading(""), unit: widget.NewLabel(""), detail: kit.Paragraph(""), alert: kit.Paragraph(""),
+		thresholdText: kit.Heading(""),
+	}
+	p.count.SizeName, p.alert.Importance = kit.SizeCount, widget.WarningImportance
+	p.threshold = p.slider(model.Floor, 0.95, 0.01, func(v float64) { s.session.SetThreshold(math.Round(v*100) / 100); s.changed() })
+	p.resetThreshold = kit.Flat("Reset", nil, s.do(func() { s.session.SetThreshold(s.state.CurrentRun().Threshold) }))
+	p.brightness = p.slider(-1, 1, 0.05, func(v float64) { s.Stage.look.Brightness = v })
+	p.contrast = p.slider(-1, 1, 0.05, func(v float64) { s.Stage.look.Contrast = v })
+	p.labels = widget.NewSelect(nil, func(string) {
+		s.Editor.UseLabel(s.state.Labels[p.labels.SelectedIndex()].ID)
+		s.host.Release()
+		s.edited()
+	})
+	p.verify, p.skip = kit.Primary("", theme.ConfirmIcon(), s.do(s.verify)), widget.NewButton("", s.do(s.skip))
+	beside := func(left, right fyne.CanvasObject) *fyne.Container { return container.NewBorder(nil, nil, left, right) }
+	p.body = container.NewVBox(
+		kit.Tight(container.NewHBox(p.count, container.NewCenter(p.unit)), p.detail), p.alert,
+		widget.NewSeparator(), beside(p.thresholdText, p.resetThreshold), p.threshold,
+		widget.NewSeparator(), container.NewBorder(nil, nil, kit.Heading("Label"), kit.Flat("", theme.SettingsIcon(), s.editLabels), p.labels),
+		widget.NewSeparator(), widget.NewForm(widget.NewFormItem("Brightness", p.brightness), widget.NewFormItem("Contrast", p.contrast)),
+		widget.NewSeparator(), legend(),
+	)
+	p.content = container.NewBorder(nil, container.NewBorder(nil, nil, nil, p.skip, p.verify), nil, nil, container.NewVScroll(p.body))
+	return p
+}
+
+func (p *panel) slider(low, high, step float64, changed func(float64)) *widget.Slider {
+	slider := widget.NewSlider(low, high)
+	slider.Step = step
+	slider.OnChanged = func(v float64) { changed(v); p.screen.Stage.Redraw() }
+	slider.OnChangeEnded = func(float64) { p.screen.host.Release() }
+	return slider
+}
+
+func (p *panel) brighten(by float64) { p.brightness.SetValue(p.brightness.Value + by) }
+
+func (p *panel) resetLook() {
+	p.brightness.SetValue(0)
+	p.contrast.SetValue(0)
+}
+
+func legend() fyne.CanvasObject {
+	row := container.NewGridWithColumns(3)
+	for kind, name := range []string{overlay.Model: "Model", overlay.Person: "Yours", overlay.Suggestion: "Suggested"} {
+		pen := overlay.Pen{Canvas: image.NewRGBA(image.Rect(0, 0, 88, 60)), Width: 4}
+		pen.Fill(pen.Canvas.Rect, color.RGBA{74, 104, 62, 255})
+		pen.Box(pen.Canvas.Rect.Inset(12), overlay.Kind(kind), overlay.Colour(overlay.Kind(kind), 0))
+		sample := &canvas.Image{Image: pen.Canvas, FillMode: canvas.ImageFillContain}
+		sample.SetMinSize(fyne.NewSize(44, 30))
+		caption := &widget.Label{Text: name, Alignment: fyne.TextAlignCenter, SizeName: theme.SizeNameCaptionText}
+		row.Add(container.New(layout.NewCustomPaddedVBoxLayout(-2), sample, caption))
+	}
+	return row
+}
+
+func (p *panel) refresh() {
+	s := p.screen
+	photo, run := s.Photo(), s.state.CurrentRun()
+	count, detail, alert := countText(s.state, photo), p.details(photo), p.alerts(photo)
+	reflow := len(count) != len(p.count.Text) || alert != p.alert.Text || strings.Count(detail, "\n") != strings.Count(p.detail.Text, "\n")
+	kit.SetText(p.count, count)
+	kit.SetText(p.unit, map[bool]string{true: "ear", false: "ears"}[count == "1"])
+	kit.SetText(p.detail, detail)
+	kit.SetText(p.alert, alert)
+	if kit.SetVisible(p.alert, alert != "") || reflow {
+		p.body.Refresh()
+	}
+
+	kit.SetEnabled(p.threshold, run != nil)
+	kit.SetEnabled(p.resetThreshold, run != nil && run.Threshold != s.state.Threshold)
+	if kit.SetText(p.thresholdText, "Threshold"+thresholdValue(run, s.state)); math.Abs(p.threshold.Value-s.state.Threshold) > 0.004 {
+		p.threshold.Value = s.state.Threshold // not SetValue, which would round the session's threshold
+		p.threshold.Refresh()
+	}
+	p.refreshLabels()
+
+	kit.SetEnabled(p.verify, s.canVerify())
+	kit.SetEnabled(p.skip, photo != nil)
+	verify, skip := "Verify (Space)", "Skip"
+	if photo != nil && photo.Verified && !photo.Changed {
+		verify = "Next (Space)"
+	}
+	if photo != nil && photo.Skipped {
+		skip = "Unskip"
+	}
+	kit.SetButton(p.verify, verify, widget.HighImportance)
+	kit.SetButton(p.skip, skip, widget.MediumImportance)
+}
+
+func thresholdValue(run *session.Run, state *session.State) string {
+	if run == nil {
+		return ""
+	}
+	return fmt.Sprintf("  %.2f", state.Threshold)
+}
+
+func (p *panel) refreshLabels() {
+	state := p.screen.state
+	names := make([]string, len(state.Labels))
+	for i, label := range state.Labels {
+		if names[i] = fmt.Sprintf("%d  %s", i+1, label.Name); !label.Counted {
+			names[i] += " (not counted)"
+		}
+	}
+	if chosen := names[max(0, state.LabelIndex(p.screen.Editor.Label))]; chosen != p.labels.Selected || !slices.Equal(names, p.labels.Options) {
+		p.labels.Options, p.labels.Selected = names, chosen
+		p.labels.Refresh()
+	}
+}
+
+// details says whose count it is, and how it differs from the model's.
+func (p *panel) details(photo *session.Photo) string {
+	state := p.screen.state
+	switch {
+	case photo == nil:
+		return ""
+	case photo.Problem != "" && !photo.Edited:
+		return "Not counted"
+	case photo.Skipped:
+		return "Skipped, so left out of exports"
+	case !photo.Edited && photo.Result != nil:
+		return "Model count, not verified"
+	case !photo.Edited && p.screen.detection.Pending():
+		return "Detecting…"
+	case !photo.Edited:
+		return "Not looked at"
+	}
+	text := map[bool]string{true: "Verified", false: "Edited"}[photo.Verified]
+	if photo.Result != nil {
+		added, removed := state.Corrections(photo)
+		text += fmt.Sprintf("  ·  model %d  +%d  −%d", state.ModelCount(photo), added, removed)
+	}
+	if n := len(p.screen.Editor.Suggestions()); n > 0 {
+		text += "\n" + words.Count(n, "suggestion") + ", not counted"
+	}
+	return text
+}
+
+func (p *panel) alerts(photo *session.Photo) string {
+	var alerts []string
+	state := p.screen.state
+	if photo != nil && photo.Changed {
+		alerts = append(alerts, "This photo's content has changed since these boxes were made. Check them and verify it again.")
+	}
+	if photo != nil && state.Capped(photo) {
+		alerts = append(alerts, "The model reached its own limit on boxes, so its count may be too low.")
+	}
+	if warning := state.CropWarning(); warning != "" && photo != nil && photo.Result != nil && !photo.Verified {
+		alerts = append(alerts, kit.Sentence(warning))
+	}
+	return strings.Join(alerts, "\n")
+}

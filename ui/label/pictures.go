@@ -1,0 +1,128 @@
+package label
+
+import (
+	"image"
+	"maps"
+	"math"
+	"slices"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/ui/editor"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+const (
+	// prefetchLimit is the most memory that a photo not yet asked for may take.
+	prefetchLimit  = 256 << 20
+	thumbnailSide  = 96
+	thumbnailsKept = 600
+	// thumbnailsWished is more than a tall list shows at once.
+	thumbnailsWished = 40
+)
+
+// request is a photo to decode: to fit a view, or at a scale if that is set.
+type request struct {
+	id    session.ID
+	view  editor.View
+	scale float64
+	ahead bool
+}
+
+// pictures decodes the current photo and its neighbours in the background.
+type pictures struct {
+	fetcher *photo.Fetcher[request]
+	decoded map[session.ID]*photo.Picture
+	wanted  []session.ID
+}
+
+func newPictures(host kit.Host, s *session.Session, arrived func()) *pictures {
+	p := &pictures{decoded: map[session.ID]*photo.Picture{}}
+	p.fetcher = photo.NewFetcher(func(r request) {
+		state := s.State()
+		picture, err := decode(state.Path(state.Find(r.id)), r)
+		if err != nil {
+			s.Observe(r.id, photo.Info{}, err)
+		}
+		if picture == nil {
+			return
+		}
+		host.Post(func() {
+			if slices.Contains(p.wanted, r.id) && (p.decoded[r.id] == nil || r.scale > 0) {
+				p.decoded[r.id] = picture
+				arrived()
+			}
+		})
+		s.Observe(r.id, picture.Info, nil)
+	})
+	return p
+}
+
+func decode(path string, r request) (*photo.Picture, error) {
+	file, err := photo.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	if r.ahead && file.Memory() > prefetchLimit {
+		return nil, nil //nolint:nilnil // it is decoded when it is shown
+	}
+	scale := max(r.scale, r.view.FitScale(annotation.Frame(file.Width, file.Height)))
+	picture, err := file.Decode(scale)
+	if err == nil {
+		picture.Prepare(scale)
+	}
+	return picture, err
+}
+
+func (p *pictures) get(id session.ID) *photo.Picture { return p.decoded[id] }
+
+// want keeps only some photos, and decodes those that are missing, the first one first.
+func (p *pictures) want(view editor.View, ids ...session.ID) {
+	p.wanted = ids
+	maps.DeleteFunc(p.decoded, func(id session.ID, _ *photo.Picture) bool { return !slices.Contains(ids, id) })
+	var requests []request
+	for i, id := range ids {
+		if p.decoded[id] == nil && slices.Index(ids, id) == i {
+			requests = append(requests, request{id: id, view: editor.View{Size: view.Size, Unit: view.Unit}, ahead: i > 0})
+		}
+	}
+	p.fetcher.Wish(len(requests), requests...)
+}
+
+// refine decodes a photo again with enough detail for a scale.
+func (p *pictures) refine(id session.ID, scale float64) {
+	step := min(1, math.Exp2(math.Ceil(math.Log2(scale))))
+	p.fetcher.Wish(len(p.wanted)+1, request{id: id, scale: step})
+}
+
+// thumbnails decodes the rows on screen, latest first.
+type thumbnails struct {
+	fetcher *photo.Fetcher[session.ID]
+	made    *lru.Cache[session.ID, *image.RGBA] // nil for a photo that cannot be read
+}
+
+func newThumbnails(host kit.Host, s *session.Session, arrived func(session.ID)) *thumbnails {
+	t := &thumbnails{}
+	t.made, _ = lru.New[session.ID, *image.RGBA](thumbnailsKept) // fails only for a size below 1
+	t.fetcher = photo.NewFetcher(func(id session.ID) {
+		state := s.State()
+		thumbnail, err := photo.Thumbnail(state.Path(state.Find(id)), thumbnailSide)
+		if t.made.Add(id, thumbnail); err != nil {
+			s.Observe(id, photo.Info{}, err)
+		}
+		host.Post(func() { arrived(id) })
+	})
+	return t
+}
+
+func (t *thumbnails) get(id session.ID) *image.RGBA {
+	thumbnail, made := t.made.Get(id)
+	if !made {
+		t.fetcher.Wish(thumbnailsWished, id)
+	}
+	return thumbnail
+}

@@ -1,0 +1,137 @@
+package label
+
+import (
+	"image"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+const (
+	rowHeight = 48
+	rowInset  = 3
+	// countRoom is kept free of the name for the count and the scroll bar.
+	countRoom = 50
+)
+
+// row is one photo in the list.
+type row struct {
+	widget.BaseWidget
+	index int
+	facts facts
+}
+
+// facts are all that a row shows.
+type facts struct {
+	name, status, count string
+	colour              fyne.ThemeColorName
+	thumbnail           *image.RGBA
+}
+
+func newRow() *row {
+	r := &row{index: -1, facts: facts{colour: kit.ColourQuiet}}
+	r.ExtendBaseWidget(r)
+	return r
+}
+
+func (r *row) show(state *session.State, p *session.Photo, thumbnail *image.RGBA) {
+	next := facts{name: p.Name, count: countText(state, p), thumbnail: thumbnail}
+	if next.status, next.colour = statusText(p); next != r.facts {
+		r.facts = next
+		r.Refresh()
+	}
+}
+
+// countText is a dash, never a zero, for a photo that has not been looked at.
+func countText(state *session.State, p *session.Photo) string {
+	if p == nil || !p.Edited && p.Result == nil {
+		return "–"
+	}
+	return strconv.Itoa(state.Count(p))
+}
+
+func statusText(p *session.Photo) (string, fyne.ThemeColorName) {
+	switch status := p.Status(); {
+	case p.Problem != "":
+		return "cannot be read", theme.ColorNameError
+	case p.Changed:
+		return "photo changed", theme.ColorNameError
+	case status == annotation.Verified:
+		return "verified", theme.ColorNameSuccess
+	case status == annotation.Edited:
+		return "edited", theme.ColorNameWarning
+	default:
+		return string(status), kit.ColourQuiet
+	}
+}
+
+func (r *row) CreateRenderer() fyne.WidgetRenderer {
+	v := &rowRenderer{
+		row: r, plate: canvas.NewRectangle(nil), picture: &canvas.Image{ScaleMode: canvas.ImageScaleFastest},
+		name: &canvas.Text{}, status: &canvas.Text{},
+		count: &canvas.Text{Alignment: fyne.TextAlignTrailing, TextStyle: fyne.TextStyle{Bold: true}},
+	}
+	v.Refresh()
+	return v
+}
+
+type rowRenderer struct {
+	row                 *row
+	plate               *canvas.Rectangle
+	picture             *canvas.Image
+	name, status, count *canvas.Text
+}
+
+func (v *rowRenderer) Objects() []fyne.CanvasObject {
+	return []fyne.CanvasObject{v.plate, v.picture, v.name, v.status, v.count}
+}
+
+func (v *rowRenderer) MinSize() fyne.Size { return fyne.NewSize(listWidth-20, rowHeight) }
+
+func (v *rowRenderer) Destroy() {}
+
+func (v *rowRenderer) Layout(size fyne.Size) {
+	const side, left = rowHeight - 2*rowInset, rowHeight + 2*rowInset
+	for _, square := range []fyne.CanvasObject{v.plate, v.picture} {
+		square.Move(fyne.NewSquareOffsetPos(rowInset))
+		square.Resize(fyne.NewSquareSize(side))
+	}
+	v.name.Move(fyne.NewPos(left, 5))
+	v.status.Move(fyne.NewPos(left, 25))
+	v.count.Move(fyne.NewPos(size.Width-countRoom, 22))
+	v.count.Resize(fyne.NewSize(countRoom-14, 20))
+}
+
+func (v *rowRenderer) Refresh() {
+	facts, ink := v.row.facts, theme.Color(theme.ColorNameForeground)
+	v.plate.FillColor, v.picture.Image, v.picture.Hidden = theme.Color(kit.ColourStage), nil, facts.thumbnail == nil
+	if facts.thumbnail != nil {
+		v.picture.Image = facts.thumbnail
+	}
+	v.name.Text, v.name.Color, v.name.TextSize = tail(facts.name, listWidth-rowHeight-20), ink, theme.TextSize()
+	v.status.Text, v.status.Color, v.status.TextSize = facts.status, theme.Color(facts.colour), theme.TextSize()-1
+	v.status.TextStyle.Bold = facts.colour != kit.ColourQuiet
+	v.count.Text, v.count.Color, v.count.TextSize = facts.count, ink, theme.TextSize()+2
+	for _, object := range v.Objects() {
+		object.Refresh()
+	}
+}
+
+// tail shortens a name from its start, since photos' names differ at their ends.
+func tail(name string, width float32) string {
+	letters := []rune(name)
+	for text := name; ; text = "…" + string(letters) {
+		measured := fyne.MeasureText(text, theme.TextSize(), fyne.TextStyle{}).Width
+		if measured <= width || len(letters) < 2 {
+			return text
+		}
+		letters = letters[max(1, len(letters)-int(float32(len(letters))*width/measured)):]
+	}
+}

@@ -1,0 +1,214 @@
+// Package label is the Label view: the list of photos, the photo with its boxes, and the
+// count beside it.
+package label
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/storage"
+	"github.com/earmark/earmark/ui/editor"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+const (
+	listWidth  = 224
+	panelWidth = 232
+)
+
+// Detection is what the screen needs to know of the model's work.
+type Detection interface {
+	// Pending reports whether boxes are on their way for photos that have none.
+	Pending() bool
+	// Prefer has a photo detected next.
+	Prefer(index int)
+}
+
+// Screen is the Label view of one session.
+type Screen struct {
+	Content fyne.CanvasObject
+	// Stage is the widget that shows the photo, and Editor what it drives.
+	Stage  *Stage
+	Editor *editor.Editor
+
+	host      kit.Host
+	session   *session.Session
+	detection Detection
+	changed   func() // has the whole window refreshed
+	state     *session.State
+	current   session.ID
+
+	list     *photoList
+	pictures *pictures
+	tools    *toolbar
+	panel    *panel
+}
+
+// New builds the screen. changed is called after each of its edits, and must lead to Refresh.
+func New(host kit.Host, s *session.Session, detection Detection, changed func()) *Screen {
+	screen := &Screen{host: host, session: s, detection: detection, changed: changed, state: s.State(), Editor: editor.New(s)}
+	screen.pictures = newPictures(host, s, screen.onPicture)
+	screen.Stage = newStage(screen)
+	screen.list, screen.tools, screen.panel = newPhotoList(screen), newToolbar(screen), newPanel(screen)
+	screen.Content = container.NewBorder(nil, nil,
+		container.NewHBox(kit.Wide(listWidth, screen.list.content), widget.NewSeparator()),
+		container.NewHBox(widget.NewSeparator(), kit.Wide(panelWidth, screen.panel.content)),
+		container.NewBorder(screen.tools.content, nil, nil, nil, screen.Stage))
+	return screen
+}
+
+// Start shows the photo that was shown last, or the first.
+func (s *Screen) Start() {
+	if len(s.state.Photos) > 0 {
+		s.Show(s.state.Photos[max(0, s.state.Index(s.state.Settings.Photo))].ID)
+	}
+}
+
+// Close stops loading photos, and returns a function that waits for the one in hand.
+func (s *Screen) Close() (wait func()) {
+	s.pictures.fetcher.Stop()
+	s.list.thumbnails.fetcher.Stop()
+	return func() {
+		s.pictures.fetcher.Wait()
+		s.list.thumbnails.fetcher.Wait()
+	}
+}
+
+// Photo is the photo shown, or nil.
+func (s *Screen) Photo() *session.Photo { return s.state.Find(s.current) }
+
+// Listed is the photos that pass the list's filter, in its order.
+func (s *Screen) Listed() []*session.Photo { return s.list.rows }
+
+// Ready reports whether the photo is on screen.
+func (s *Screen) Ready() bool { return s.Stage.picture != nil }
+
+// Refresh shows a state of the session.
+func (s *Screen) Refresh(state *session.State) {
+	s.state = state
+	if s.Editor.Sync() {
+		s.Stage.Redraw()
+	}
+	s.Stage.explain(s.explanation())
+	s.list.refresh()
+	s.tools.refresh()
+	s.panel.refresh()
+}
+
+func (s *Screen) explanation() string {
+	switch p := s.Photo(); {
+	case p == nil:
+		return "There are no photos in this folder.\nEarmark reads JPEG, PNG, TIFF, BMP, WebP and HEIC, in subfolders too."
+	case p.Problem != "" && !s.Ready():
+		return "This photo cannot be read, and is not counted.\n" + kit.Sentence(p.Problem)
+	default:
+		return ""
+	}
+}
+
+// Show goes to a photo.
+func (s *Screen) Show(id session.ID) {
+	if id == s.current || s.state.Find(id) == nil {
+		return
+	}
+	s.current, s.Stage.picture = id, nil
+	s.Editor.Show(session.ID{}, 0, 0)
+	s.session.SetShown(id)
+	s.detection.Prefer(s.state.Index(id))
+	s.list.follow()
+	s.pictures.want(s.Editor.View, id, s.list.neighbour(1), s.list.neighbour(-1))
+	s.onPicture()
+}
+
+// onPicture puts the current photo on the stage once it is decoded, or decoded more finely.
+func (s *Screen) onPicture() {
+	picture := s.pictures.get(s.current)
+	if picture != nil && s.Stage.picture == nil {
+		s.Editor.Show(s.current, picture.Width, picture.Height)
+	}
+	if picture != s.Stage.picture || picture == nil {
+		s.Stage.picture = picture
+		s.edited()
+	}
+}
+
+// edited follows anything the user did.
+func (s *Screen) edited() {
+	s.Stage.Redraw()
+	s.changed()
+}
+
+// do wraps an action as a command or a button's handler.
+func (s *Screen) do(action func()) func() {
+	return func() {
+		action()
+		s.edited()
+	}
+}
+
+func (s *Screen) step(by int) { s.Show(s.list.neighbour(by)) }
+
+// canVerify keeps a photo from being verified before its pixels and its boxes have been seen.
+func (s *Screen) canVerify() bool {
+	p := s.Photo()
+	return s.Ready() && !s.Editor.Hidden && (p.Edited || p.Result != nil || !s.detection.Pending())
+}
+
+func (s *Screen) verify() {
+	if s.Editor.Hidden {
+		s.host.Tell("Show the boxes (H) before verifying")
+	}
+	if !s.canVerify() {
+		return
+	}
+	if s.session.Edit("verifying", s.current, (*session.Draft).Verify); s.Photo().Changed {
+		s.session.AcceptContent(s.current)
+	}
+	s.advance()
+}
+
+func (s *Screen) skip() {
+	if p := s.Photo(); p != nil {
+		if s.session.Edit("skipping", p.ID, func(d *session.Draft) { d.Skipped = !d.Skipped }); !p.Skipped {
+			s.advance()
+		}
+	}
+}
+
+// advance goes to the next listed photo that still needs a person, wrapping at the end.
+func (s *Screen) advance() {
+	rows := s.list.rows
+	at := max(0, s.list.at)
+	next := slices.Concat(rows[min(at+1, len(rows)):], rows[:at])
+	if i := slices.IndexFunc(next, needsWork); i >= 0 {
+		s.Show(next[i].ID)
+	} else {
+		s.host.Tell("That was the last photo to verify. Export is at the top right")
+	}
+}
+
+func needsWork(p *session.Photo) bool {
+	return (p.Status() != annotation.Verified || p.Changed) && !p.Skipped && p.Problem == ""
+}
+
+// travel undoes or redoes a step, and goes to its photo so that the change is seen.
+func (s *Screen) travel(verb string, move func() (*storage.Step, error)) {
+	switch step, err := move(); {
+	case err != nil:
+		s.host.Fail(err)
+	case step != nil:
+		if s.host.Tell(fmt.Sprintf("%s %s", verb, step.Title)); len(step.Photos) == 1 {
+			s.Show(step.Photos[0].ID)
+		}
+	}
+}
+
+func (s *Screen) undo() { s.travel("Undid", s.session.Undo) }
+
+func (s *Screen) redo() { s.travel("Redid", s.session.Redo) }

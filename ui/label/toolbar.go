@@ -1,0 +1,81 @@
+package label
+
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/ui/editor"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+var (
+	selectIcon = kit.Icon("select", "M6 3 L6 19 L10 15.5 L12.6 21 L15.2 19.8 L12.7 14.4 L18 14 Z")
+	drawIcon   = kit.Icon("draw", "M3 5 H21 V19 H3 Z M5 7 V17 H19 V7 Z")
+	panIcon    = kit.Icon("pan", "M12 2 L15.5 6 H13 V11 H18 V8.5 L22 12 L18 15.5 V13 H13 V18 H15.5 L12 22 L8.5 18 H11 V13 H6 V15.5 L2 12 L6 8.5 V11 H11 V6 H8.5 Z")
+
+	hints = map[editor.Tool]string{
+		editor.Select: "Click a missed ear to add it. Right click a box to remove it.",
+		editor.Draw:   "Drag around an ear, or click it. Esc goes back to Select.",
+		editor.Pan:    "Drag or scroll to move the photo. Esc goes back to Select.",
+	}
+)
+
+// toolbar is the strip above the photo.
+type toolbar struct {
+	screen                *Screen
+	content               fyne.CanvasObject
+	tools                 map[editor.Tool]*widget.Button
+	undo, redo, hide, fit *widget.Button
+}
+
+func newToolbar(s *Screen) *toolbar {
+	t := &toolbar{screen: s, tools: map[editor.Tool]*widget.Button{}}
+	tool := func(which editor.Tool, name string, icon fyne.Resource) *widget.Button {
+		t.tools[which] = kit.Flat(name, icon, s.do(func() { t.use(which) }))
+		return t.tools[which]
+	}
+	t.undo, t.redo = kit.Flat("", theme.ContentUndoIcon(), s.do(s.undo)), kit.Flat("", theme.ContentRedoIcon(), s.do(s.redo))
+	t.hide = kit.Flat("Hide", theme.VisibilityOffIcon(), s.do(s.toggleHidden))
+	t.fit = kit.Flat("", theme.ZoomFitIcon(), s.do(s.Editor.Fit))
+	t.content = container.NewBorder(nil, nil,
+		container.NewHBox(
+			tool(editor.Select, "Select", selectIcon), tool(editor.Draw, "Draw", drawIcon), tool(editor.Pan, "Pan", panIcon),
+			widget.NewSeparator(), t.undo, t.redo),
+		container.NewHBox(t.hide, widget.NewSeparator(),
+			kit.Flat("", theme.ZoomOutIcon(), s.zoom(1/zoomStep)), kit.Wide(78, t.fit), kit.Flat("", theme.ZoomInIcon(), s.zoom(zoomStep))))
+	return t
+}
+
+// use chooses a tool. Choosing the one in use goes back to Select.
+func (t *toolbar) use(tool editor.Tool) {
+	e := t.screen.Editor
+	if e.Tool == tool {
+		tool = editor.Select
+	}
+	e.Tool, e.Hidden = tool, e.Hidden && tool == editor.Pan
+}
+
+// Hint says what the pointer does now.
+func (s *Screen) Hint() string {
+	if s.Editor.Hidden {
+		return "Boxes are hidden. H shows them."
+	}
+	return hints[s.Editor.Tool]
+}
+
+func (t *toolbar) refresh() {
+	e, state := t.screen.Editor, t.screen.state
+	for tool, button := range t.tools {
+		kit.SetPressed(button, e.Tool == tool)
+	}
+	kit.SetPressed(t.hide, e.Hidden)
+	kit.SetEnabled(t.undo, state.Done > 0)
+	kit.SetEnabled(t.redo, state.Done < state.Steps)
+	if t.screen.Ready() {
+		kit.SetButton(t.fit, fmt.Sprintf("%.0f%%", 100*e.Scale), widget.LowImportance)
+	}
+}
