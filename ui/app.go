@@ -12,12 +12,14 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/app"
 	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
 
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/assets"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/storage"
 	"github.com/earmark/earmark/ui/kit"
+	_ "github.com/earmark/earmark/ui/locale" // before Fyne reads it
 )
 
 const (
@@ -36,6 +38,8 @@ type App struct {
 	status   *statusBar
 	body     *fyne.Container
 	work     *workspace // nil on the start screen
+	// afterClosing is set while a session is letting go of its folder, to what was last asked for.
+	afterClosing func()
 }
 
 // Run opens the window, on a folder if one is given, and returns when it is closed.
@@ -69,7 +73,7 @@ func newApp(application fyne.App, version string, post func(func())) *App {
 	window.SetOnDropped(a.onDropped)
 	window.SetCloseIntercept(a.quit)
 	window.SetMaster()
-	window.Resize(fyne.NewSize(1280, 700))
+	window.Resize(fyne.NewSize(1280, 690))
 	a.showStart()
 	return a
 }
@@ -132,26 +136,34 @@ func (a *App) begin(s *session.Session, crop string) {
 // close closes the session and goes on. If its last changes cannot be saved, it asks first.
 func (a *App) close(then func()) {
 	w := a.work
-	if w == nil {
+	switch {
+	case a.afterClosing != nil:
+		a.afterClosing = then
+		return
+	case w == nil:
 		a.banners.clear()
 		then()
 		return
 	}
 	leave := func() {
 		wait := w.stop()
-		a.work = nil
+		a.work, a.afterClosing = nil, then
 		a.showStart()
 		go func() {
 			wait()
 			_ = w.session.Flush() // only results and the place in the list are left; edits were flushed above
 			w.session.Abandon()
-			a.Post(func() { a.close(then) })
+			a.Post(func() {
+				then, a.afterClosing = a.afterClosing, nil
+				a.close(then)
+			})
 		}()
 	}
 	if err := w.session.Flush(); err != nil {
 		question := kit.Sentence(err.Error()) + "\n\nYour latest edits are still in this window. Cancel to put the problem right " +
 			"(saving is tried again by itself) or to export them somewhere else."
-		a.Ask("Not saved", "Close and lose them", kit.Paragraph(question), func() error { leave(); return nil })
+		d := a.Ask("Not saved", "Close and lose them", kit.Paragraph(question), func() error { leave(); return nil })
+		kit.SetButton(d.OK, d.OK.Text, widget.DangerImportance)
 		return
 	}
 	leave()

@@ -58,7 +58,10 @@ func (a *App) askCrop(current string, chosen func(crop string), cancelled func()
 	const other = "Other"
 	typed := widget.NewEntry()
 	typed.PlaceHolder = "Name of the crop"
-	choice := widget.NewRadioGroup([]string{"Wheat", "Oat", other}, func(selected string) { kit.SetEnabled(typed, selected == other) })
+	choice := widget.NewRadioGroup([]string{"Wheat", "Oat", other}, func(selected string) {
+		kit.SetEnabled(typed, selected == other)
+		a.Release()
+	})
 	choice.Horizontal, choice.Required = true, true
 	if choice.SetSelected(strings.TrimSuffix(kit.Sentence(current), ".")); choice.Selected == "" {
 		choice.SetSelected(other)
@@ -78,12 +81,12 @@ func (a *App) askCrop(current string, chosen func(crop string), cancelled func()
 		}
 		return nil
 	})
-	d.SetOnClosed(func() {
+	d.OnClosed = func() {
 		if crop == "" {
 			cancelled()
 		} else {
 			chosen(strings.ToLower(crop))
 		}
-	})
-	a.Window.Canvas().Focus(d.OK)
+	}
+	typed.OnSubmitted = func(string) { d.OK.OnTapped() }
 }

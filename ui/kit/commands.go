@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
 )
 
 // Key is a key with its modifiers.
@@ -96,8 +97,13 @@ func NewBindings(window fyne.Window) *Bindings {
 }
 
 func (b *Bindings) press(name fyne.KeyName) {
-	if run := b.bare[name]; run != nil && b.window.Canvas().Overlays().Top() == nil {
-		run()
+	switch d := TopDialog(b.window); {
+	case d != nil && name == fyne.KeyEscape:
+		d.Cancel.OnTapped()
+	case d != nil && (name == fyne.KeyReturn || name == fyne.KeyEnter) && d.OK.Importance != widget.DangerImportance:
+		d.OK.OnTapped()
+	case b.bare[name] != nil && b.window.Canvas().Overlays().Top() == nil:
+		b.bare[name]()
 	}
 }
 

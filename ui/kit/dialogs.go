@@ -10,16 +10,23 @@ import (
 	"fyne.io/fyne/v2/dialog"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/storage"
+	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 )
 
 const dialogWidth = 520
 
 // Dialog is a question whose answer can be refused, which leaves it open.
+// Enter accepts it and Esc cancels it.
 type Dialog struct {
-	*dialog.CustomDialog
-	OK      *widget.Button
+	widget.BaseWidget
+	OK, Cancel *widget.Button
+	// OnClosed, if set, is called once it has gone, whichever way.
+	OnClosed func()
+
 	problem *widget.Label
+	body    *fyne.Container
+	popUp   *widget.PopUp
 }
 
 // Ask shows content above Cancel and a button that calls accept. If that fails, the reason
@@ -27,31 +34,62 @@ type Dialog struct {
 func (h Host) Ask(title, verb string, content fyne.CanvasObject, accept func() error) *Dialog {
 	d := &Dialog{problem: Paragraph("")}
 	d.problem.Importance, d.problem.Hidden = widget.DangerImportance, true
+	d.Cancel = widget.NewButton("Cancel", d.Close)
 	d.OK = Primary(verb, nil, func() {
-		if err := accept(); err != nil {
-			d.Refuse(err)
+		if accept == nil {
+			d.Cancel.OnTapped()
+		} else if err := accept(); err != nil {
+			d.refuse(err)
 		} else {
-			d.Hide()
+			d.Close()
 		}
 	})
-	buttons := container.NewHBox(layout.NewSpacer(), widget.NewButton("Cancel", func() { d.Hide() }), d.OK)
 	if accept == nil {
-		buttons.Objects[1] = widget.NewButton("Close", func() { d.Hide() })
-		d.OK.Hide()
+		d.Cancel.Text, d.OK.Hidden = "Close", true
 	}
-	body := container.NewBorder(nil, container.NewVBox(d.problem, buttons), nil, nil, content)
-	width := max(dialogWidth, content.MinSize().Width)
-	body.Resize(fyne.NewSize(width, 0)) // so that wrapped text knows its height
-	d.CustomDialog = dialog.NewCustomWithoutButtons(title, Wide(width, body), h.Window)
-	d.Show()
+	heading := Line(title)
+	heading.SizeName, heading.TextStyle.Bold = theme.SizeNameSubHeadingText, true
+	column := container.NewVBox(heading, content, d.problem, container.NewHBox(layout.NewSpacer(), d.Cancel, d.OK))
+	d.body = container.New(layout.NewCustomPaddedLayout(4, 10, 10, 10), Wide(max(dialogWidth, content.MinSize().Width), column))
+	d.ExtendBaseWidget(d)
+	d.popUp = widget.NewModalPopUp(d, h.Window.Canvas())
+	d.popUp.Show()
+	d.Reflow()
 	return d
 }
 
-// Refuse shows why the answer will not do.
-func (d *Dialog) Refuse(err error) {
+// CreateRenderer implements fyne.Widget.
+func (d *Dialog) CreateRenderer() fyne.WidgetRenderer { return widget.NewSimpleRenderer(d.body) }
+
+// Reflow fits the dialog to its content. It takes two passes, since wrapped text learns
+// its height only after it has been given its width.
+func (d *Dialog) Reflow() {
+	for range 2 {
+		d.popUp.Resize(d.popUp.MinSize())
+		d.popUp.Refresh()
+	}
+}
+
+// Close removes the dialog.
+func (d *Dialog) Close() {
+	if d.popUp.Hide(); d.OnClosed != nil {
+		d.OnClosed()
+	}
+}
+
+func (d *Dialog) refuse(err error) {
 	d.problem.SetText(Sentence(err.Error()))
 	d.problem.Show()
-	d.Refresh()
+	d.Reflow()
+}
+
+// TopDialog is the dialog in front, or nil.
+func TopDialog(window fyne.Window) *Dialog {
+	if popUp, ok := window.Canvas().Overlays().Top().(*widget.PopUp); ok {
+		d, _ := popUp.Content.(*Dialog)
+		return d
+	}
+	return nil
 }
 
 // Type gives an entry the keyboard, with Enter to accept.
@@ -84,9 +122,9 @@ func (h Host) Work(title string, work func(ctx context.Context, progress func(do
 	ctx, cancel := context.WithCancel(context.Background())
 	bar, busy := widget.NewProgressBar(), widget.NewProgressBarInfinite()
 	bar.Hide()
-	d := dialog.NewCustomWithoutButtons(title, Wide(dialogWidth*0.7, container.NewStack(bar, busy)), h.Window)
-	d.SetButtons([]fyne.CanvasObject{widget.NewButton("Cancel", cancel)})
-	d.Show()
+	d := h.Ask(title, "", container.NewStack(bar, busy), nil)
+	d.Cancel.OnTapped = cancel
+	d.Cancel.SetText("Cancel")
 	go func() {
 		defer cancel()
 		then, err := work(ctx, func(done, total int) {
@@ -96,7 +134,7 @@ func (h Host) Work(title string, work func(ctx context.Context, progress func(do
 		})
 		h.Post(func() {
 			busy.Stop()
-			switch d.Hide(); {
+			switch d.Close(); {
 			case errors.Is(err, context.Canceled):
 				h.Tell("Cancelled")
 			case err != nil:

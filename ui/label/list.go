@@ -64,7 +64,7 @@ func newPhotoList(screen *Screen) *photoList {
 	l.widget = widget.NewList(
 		func() int { return len(l.rows) },
 		func() fyne.CanvasObject {
-			l.cells = append(l.cells, newRow())
+			l.cells = append(l.cells, newRow(func(i int) { screen.Show(l.rows[i].ID); screen.host.Release() }))
 			return l.cells[len(l.cells)-1]
 		},
 		func(i widget.ListItemID, cell fyne.CanvasObject) {
@@ -75,10 +75,7 @@ func newPhotoList(screen *Screen) *photoList {
 		})
 	l.widget.HideSeparators = true
 	l.widget.OnSelected = func(i widget.ListItemID) {
-		if i != l.at {
-			screen.Show(l.rows[i].ID)
-			screen.host.Release()
-		}
+		screen.Show(l.rows[i].ID) // reached by Tab and the arrow keys
 	}
 	var names []string
 	for _, f := range filters {

@@ -24,8 +24,9 @@ const (
 // row is one photo in the list.
 type row struct {
 	widget.BaseWidget
-	index int
-	facts facts
+	index  int
+	facts  facts
+	tapped func(index int)
 }
 
 // facts are all that a row shows.
@@ -35,11 +36,14 @@ type facts struct {
 	thumbnail           *image.RGBA
 }
 
-func newRow() *row {
-	r := &row{index: -1, facts: facts{colour: kit.ColourQuiet}}
+func newRow(tapped func(index int)) *row {
+	r := &row{index: -1, tapped: tapped, facts: facts{colour: kit.ColourQuiet}}
 	r.ExtendBaseWidget(r)
 	return r
 }
+
+// Tapped is handled here because the list would take the keyboard from the editor.
+func (r *row) Tapped(*fyne.PointEvent) { r.tapped(r.index) }
 
 func (r *row) show(state *session.State, p *session.Photo, thumbnail *image.RGBA) {
 	next := facts{name: p.Name, count: countText(state, p), thumbnail: thumbnail}

@@ -25,7 +25,7 @@ class Detector(nn.Module):
 
     def forward(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
         found = self.network(pixels)
-        return found.boxes, self.network.scores(found)
+        return found.boxes, found.scores()
 
 
 def to_onnx(network: SpikeNet, metadata: dict[str, object]) -> onnx.ModelProto:

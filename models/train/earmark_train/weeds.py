@@ -1,4 +1,6 @@
-"""Drawn scenes with no ears in them: broadleaf plants, stones and clods on soil."""
+"""Drawn scenes with no ears in them: broadleaf plants, stones and lettering on soil."""
+
+import string
 
 import cv2
 import numpy as np
@@ -68,6 +70,22 @@ def _stones(scene: Pixels, rng: Generator) -> Pixels:
     return _paint(scene, mask, _soil(rng) * rng.uniform(0.9, 1.6), 0.6)
 
 
+def _lettering(scene: Pixels, rng: Generator) -> None:
+    """Date stamps and plot signs: a row of small letters looks much like a row of spikelets."""
+    letters = list(string.ascii_letters + string.digits * 3 + " " * 12 + ":-/.")
+    for _ in range(rng.integers(5, 16)):
+        text = "".join(rng.choice(letters, rng.integers(3, 20)))
+        font, size = int(rng.choice([0, 2, 3])), float(np.exp(rng.uniform(-1.5, -0.1)))
+        weight = int(rng.integers(1, 3))
+        (width, height), below = cv2.getTextSize(text, font, size, weight)
+        x, y = (int(v) for v in rng.integers(0, _SIZE, 2))
+        ink = 255 if rng.random() < 0.65 else 0
+        if ink == 0 or rng.random() < 0.6:
+            plate = (abs(255 - ink - int(rng.integers(60))),) * 3
+            cv2.rectangle(scene, (x - 4, y - height - 3), (x + width + 4, y + below + 1), plate, -1)
+        cv2.putText(scene, text, (x, y), font, size, (ink,) * 3, weight, cv2.LINE_AA)
+
+
 def draw_weeds(rng: Generator, grounds: list[Pixels]) -> Pixels:
     """A scene on drawn soil, or on one of the given photos that hold no ears."""
     if grounds and rng.random() < 0.4:
@@ -80,4 +98,6 @@ def draw_weeds(rng: Generator, grounds: list[Pixels]) -> Pixels:
     centres = rng.uniform(0, _SIZE, (int(rng.integers(2, 4 + 700 // length)), 2)) @ [1, 1j]
     for _ in range(rng.integers(1, 4)):
         scene = _leaves(scene, rng, centres, length)
+    if rng.random() < 0.5:
+        _lettering(scene, rng)
     return scene

@@ -30,6 +30,10 @@ class Predictions(NamedTuple):
     objectness: Tensor  # [batch, cells] logits
     classes: Tensor  # [batch, cells, classes] logits
 
+    def scores(self) -> Tensor:
+        """[batch, cells, classes]. The asymmetric loss makes these run higher than chances."""
+        return self.objectness.sigmoid()[..., None] * self.classes.sigmoid()
+
 
 class Backbone(nn.Module):
     """Gives features at strides 8, 16 and 32."""
@@ -151,15 +155,6 @@ class SpikeNet(nn.Module):
         levels = self.neck(self.backbone(x))
         parts = [head(level) for head, level in zip(self.heads, levels, strict=True)]
         return Predictions(*(torch.cat(column, 1) for column in zip(*parts, strict=True)))
-
-    def scores(self, predictions: Predictions) -> Tensor:
-        """Scores as [batch, cells, classes].
-
-        The asymmetric loss lets background settle at a high objectness. The power undoes
-        that, so that a score reads roughly as a probability.
-        """
-        objectness = predictions.objectness.sigmoid().pow(1 + self.preset.gamma_negative)
-        return objectness[..., None] * predictions.classes.sigmoid()
 
     def merged(self) -> "SpikeNet":
         """A copy for inference, with every re-parameterised block as one convolution."""

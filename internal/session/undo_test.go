@@ -1,0 +1,100 @@
+package session
+
+import (
+	"bufio"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"testing"
+
+	"github.com/earmark/earmark/internal/testkit"
+)
+
+func (r *rig) snapshot() string {
+	state := r.State()
+	text := fmt.Sprint(state.Labels)
+	for _, p := range state.Photos {
+		text += fmt.Sprint(p.Work, state.Boxes(p), state.Suggestions(p))
+	}
+	return text
+}
+
+func (r *rig) randomEdit(random *rand.Rand) {
+	i := random.IntN(2)
+	boxes, id := r.State().Boxes(r.photo(i)), r.photo(i).ID
+	switch kind := random.IntN(7); {
+	case kind == 0:
+		r.Edit("verifying", id, (*Draft).Verify)
+	case kind == 1:
+		r.Edit("reverting", id, (*Draft).Revert)
+	case kind == 2:
+		testkit.Must(r.t, r.SetLabels(append(r.State().Labels, Label{Name: fmt.Sprint(random.Int())})))
+	case kind == 3 && len(boxes) > 0:
+		r.Edit("removing", id, func(d *Draft) { d.Remove(boxes[random.IntN(len(boxes))]) })
+	case kind == 4 && len(boxes) > 0:
+		box := boxes[random.IntN(len(boxes))]
+		box.Rect = box.Moved(random.Float64(), 1)
+		r.Edit("moving", id, func(d *Draft) { d.Put(box) })
+	default:
+		r.draw(i, 100*random.Float64())
+	}
+}
+
+func TestAWalkOfEditsUndosAndReopeningsFollowsItsHistory(t *testing.T) {
+	random, r := rand.New(rand.NewPCG(1, 2)), newRig(t, "a.jpg", "b.jpg")
+	r.detect("model", 0.9, 0.8, 0.7, 0.2)
+	history, at := []string{r.snapshot()}, 0
+	for range 600 {
+		var err error
+		switch n := random.IntN(20); {
+		case n == 0:
+			r.reopen()
+		case n < 7:
+			_, err = r.Undo()
+			at = max(0, at-1)
+		case n < 11:
+			_, err = r.Redo()
+			at = min(at+1, len(history)-1)
+		default:
+			if r.randomEdit(random); r.snapshot() != history[at] {
+				history, at = append(history[:at+1], r.snapshot()), at+1
+			}
+		}
+		testkit.Must(t, err)
+		testkit.Equal(t, "session", r.snapshot(), history[at])
+	}
+}
+
+const victimVariable = "EARMARK_TEST_VICTIM"
+
+// As the victim, it draws boxes for ever and prints the count each time one is saved.
+func TestEverySavedEditSurvivesAKill(t *testing.T) {
+	if folder := os.Getenv(victimVariable); folder != "" {
+		r := &rig{t: t, folder: folder}
+		for r.open(); ; {
+			r.draw(0, 0)
+			testkit.Must(t, r.Flush())
+			fmt.Println(r.State().Count(r.photo(0)))
+		}
+	}
+	random, r := rand.New(rand.NewPCG(3, 4)), newRig(t, "a.jpg")
+	for range 10 {
+		saved := 0
+		r.reopen(func() {
+			victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run", t.Name())
+			victim.Env = append(os.Environ(), victimVariable+"="+r.folder)
+			pipe, _ := victim.StdoutPipe()
+			testkit.Must(t, victim.Start())
+			for lines, left := bufio.NewScanner(pipe), random.IntN(8); lines.Scan(); left-- {
+				if _, _ = fmt.Sscan(lines.Text(), &saved); left == 0 {
+					testkit.Must(t, victim.Process.Kill())
+				}
+			}
+			_ = victim.Wait()
+		})
+		if count := r.State().Count(r.photo(0)); saved == 0 || count < saved || count != r.State().Done {
+			t.Fatalf("%d boxes were saved; there are %d, and %d steps", saved, count, r.State().Done)
+		}
+	}
+}

@@ -1,0 +1,52 @@
+package storage
+
+import (
+	"io/fs"
+	"path/filepath"
+	"testing"
+	"testing/fstest"
+
+	"github.com/earmark/earmark/internal/testkit"
+)
+
+func TestMigrationsApplyWholeOrNotAtAll(t *testing.T) {
+	folder := t.TempDir()
+	db, err := Open(folder)
+	testkit.Must(t, err)
+	defer db.Close()
+	testkit.Must(t, db.Save(&Batch{Settings: Settings{Crop: "oat"}}))
+	later := fstest.MapFS{}
+	names, _ := fs.Glob(migrations, "migrations/*.sql")
+	for _, name := range names {
+		later[name] = &fstest.MapFile{Data: []byte("an applied migration is not run again")}
+	}
+	later["migrations/999_next.sql"] = &fstest.MapFile{Data: []byte("CREATE TABLE extra (a); DELETE FROM settings; broken")}
+	testkit.Fails(t, db.migrate(later), "syntax")
+	later["migrations/999_next.sql"].Data = []byte("CREATE TABLE extra (a)")
+	testkit.Must(t, db.migrate(later))
+	contents, err := db.Load()
+	testkit.Must(t, err)
+	testkit.Equal(t, "crop", contents.Settings.Crop, "oat")
+
+	_, err = Open(folder)
+	testkit.Fails(t, err, "newer Earmark")
+}
+
+func TestADamagedFileIsNamedAndLeftAlone(t *testing.T) {
+	const junk = "this was once a database, and is long enough to have had a header"
+	path := testkit.Write(t, t.TempDir(), FileName, junk)
+	_, err := Open(filepath.Dir(path))
+	testkit.Fails(t, err, "damaged", "restore")
+	testkit.Equal(t, "content", string(testkit.Read(t, path)), junk)
+}
+
+func TestTheFileIsWrittenDurablyAndWhole(t *testing.T) {
+	db, err := Open(t.TempDir())
+	testkit.Must(t, err)
+	defer db.Close()
+	for pragma, want := range map[string]string{"journal_mode": "delete", "synchronous": "3", "foreign_keys": "1"} {
+		var got string
+		testkit.Must(t, db.sql.QueryRowContext(t.Context(), "PRAGMA "+pragma).Scan(&got))
+		testkit.Equal(t, pragma, got, want)
+	}
+}
