@@ -56,7 +56,11 @@ def train(photos: list[Photo], name: str, preset: Preset, checkpoint: Path) -> N
             part.load_state_dict(state)
 
     shared = distributed.is_initialized()
-    model = nn.parallel.DistributedDataParallel(network, forward_sync_buffers=False) if shared else network
+    model = (
+        nn.parallel.DistributedDataParallel(network, forward_sync_buffers=False)
+        if shared
+        else network
+    )
     workers = 1 if device.type == "cpu" else min(12, os.cpu_count() or 1)
     crops = Crops(photos, preset, [first, rank])
     batches = DataLoader(crops, batch_size=None, num_workers=workers, prefetch_factor=4)

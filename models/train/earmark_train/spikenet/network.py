@@ -149,7 +149,9 @@ class SpikeNet(nn.Module):
         )
 
     def forward(self, pixels: Tensor) -> Predictions:
-        return self.from_normalised((pixels.permute(0, 3, 1, 2).float() - PIXEL_MEAN) / PIXEL_SPREAD)
+        return self.from_normalised(
+            (pixels.permute(0, 3, 1, 2).float() - PIXEL_MEAN) / PIXEL_SPREAD
+        )
 
     def from_normalised(self, x: Tensor) -> Predictions:
         levels = self.neck(self.backbone(x))

@@ -1,0 +1,62 @@
+# nodynamic keeps the HEIC decoder off the system's libheif, whose path leaks memory.
+TAGS := nodynamic
+EXE := $(shell go env GOEXE)
+PYTHON := .tools/python/bin/python
+GOLANGCI := .tools/golangci-lint
+export PYTHONPATH := $(CURDIR)/models/train
+ifdef EARMARK_TESTDATA
+override EARMARK_TESTDATA := $(abspath $(EARMARK_TESTDATA))
+export EARMARK_TESTDATA
+endif
+
+.PHONY: run build cli test test-go test-python lint bench runtime
+
+run: build
+	bin/earmark$(EXE)
+
+build: runtime
+	@scripts/packages.sh build window
+	@echo "Building bin/earmark (the first build takes a few minutes)"
+	go build -tags $(TAGS) -o bin/earmark$(EXE) ./cmd/earmark
+
+# The command line alone, for servers with no OpenGL.
+cli: runtime
+	@scripts/packages.sh build
+	go build -tags $(TAGS),nowindow -o bin/earmark-cli$(EXE) ./cmd/earmark
+
+runtime:
+	@scripts/runtime.sh
+
+test: test-go test-python
+
+test-go: runtime
+	@scripts/packages.sh build window swiftshader
+	go test -tags $(TAGS) ./...
+
+test-python: cli .tools/python/ready
+	@scripts/packages.sh octave
+	$(PYTHON) -m pytest -q models/train/tests crosscheck
+
+lint: $(GOLANGCI) .tools/python/ready
+	@scripts/packages.sh build window
+	$(GOLANGCI) run
+	$(PYTHON) -m ruff check .
+	$(PYTHON) -m ruff format --check .
+	$(PYTHON) -m mypy
+
+bench: build .tools/python/ready .tools/python/peer
+	$(PYTHON) bench/run.py
+	go test -tags $(TAGS) -run '^$$' -bench . ./detector/nms ./ui/editor
+
+.tools/python/ready: scripts/python.sh scripts/requirements.txt
+	@scripts/python.sh
+
+# Ultralytics is AGPL. Only the benchmark runs it, and without the OpenCV build it asks for.
+.tools/python/peer: .tools/python/ready
+	$(PYTHON) -m pip install -q --no-deps ultralytics
+	$(PYTHON) -m pip install -q onnxruntime matplotlib pillow polars psutil pyyaml requests
+	touch $@
+
+$(GOLANGCI):
+	@echo "Building golangci-lint"
+	GOBIN=$(CURDIR)/.tools go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0
