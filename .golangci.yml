@@ -32,6 +32,8 @@ linters:
         - fmt.Fprint
         - fmt.Fprintf
         - fmt.Fprintln
+    staticcheck:
+      checks: [all, -QF1005, -QF1008] # naming an embedded field can be the clearer way
     gocognit:
       min-complexity: 30
   exclusions:

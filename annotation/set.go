@@ -50,6 +50,7 @@ type Photo struct {
 	Orientation   Orientation
 	Domain        string
 	Status        Status
+	Quadrat       Quadrat // if it is marked, Boxes are those centred inside it
 	Boxes         []Box
 }
 

@@ -12,13 +12,15 @@ import (
 
 // Contents are a session, apart from the journal's steps and the results of other runs.
 type Contents struct {
-	Settings Settings
-	Labels   []Label
-	Domains  []annotation.Domain
-	Runs     []Run
-	Photos   []*Photo
-	Results  []*Result
-	Steps    int
+	Settings    Settings
+	Labels      []Label
+	Domains     []annotation.Domain
+	Runs        []Run
+	Photos      []*Photo
+	Results     []*Result
+	Steps       int
+	Trial       Trial
+	Comparisons []Comparison
 }
 
 // reader keeps its first error and reads nothing after it.
@@ -91,6 +93,7 @@ func (db *DB) Load() (*Contents, error) {
 			err := row.Scan(&p.ID, &p.Name, &p.Size, &p.Modified, &p.Hash, asJSON{&p.Info}, &p.Changed, asJSON{&p.Work}, &boxes)
 			return errors.Join(err, p.Boxes.decode(boxes))
 		})
+		r.trial(c)
 		c.Results = r.results(c.Settings.Run)
 	})
 }

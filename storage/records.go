@@ -20,7 +20,20 @@ type Settings struct {
 	// Photo is the one last shown.
 	Photo ID `json:"photo,omitzero"`
 	// Done is how many of the journal's steps are in force; later ones can be redone.
-	Done int `json:"done"`
+	Done     int      `json:"done"`
+	Practice Practice `json:"practice,omitzero"`
+}
+
+// Practice is how samples are being taken and counted. A zero number is one not given.
+type Practice struct {
+	Who   string `json:"who,omitempty"`
+	Place Place  `json:"place,omitempty"`
+	// Shape and Area are those of the next quadrat to be marked.
+	Shape annotation.Shape `json:"shape,omitempty"`
+	Area  float64          `json:"area,omitempty"`
+	// GrainsPerEar and GrainWeight (of a thousand, in grams) are for plots whose sheet has none.
+	GrainsPerEar float64 `json:"grains_per_ear,omitempty"`
+	GrainWeight  float64 `json:"grain_weight,omitempty"`
 }
 
 // RunChoice is the run that is shown, and the score from which its boxes count.
@@ -60,6 +73,9 @@ type Work struct {
 	FromRun  ID     `json:"from_run,omitzero"`
 	Domain   string `json:"domain,omitempty"`
 	Plot     string `json:"plot,omitempty"`
+	// SameAs is the first photo of the sample, if this is another photo of it.
+	SameAs  ID                 `json:"same_as,omitzero"`
+	Quadrat annotation.Quadrat `json:"quadrat,omitzero"`
 }
 
 // Photo is a photo's record.
@@ -108,4 +124,5 @@ type Step struct {
 	Labels  []Diff[Label]             `json:"labels,omitempty"`
 	Domains []Diff[annotation.Domain] `json:"domains,omitempty"`
 	Run     Diff[RunChoice]           `json:"run,omitzero"`
+	Trial   TrialChange               `json:"trial,omitzero"`
 }

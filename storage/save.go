@@ -9,12 +9,14 @@ import (
 // Batch is what one transaction writes.
 type Batch struct {
 	Settings Settings
-	// Labels, Domains and Runs are written in full when Catalogue is set.
-	Catalogue bool
-	Labels    []Label
-	Domains   []annotation.Domain
-	Runs      []Run
+	// Labels, Domains, Runs and Comparisons are written in full when Catalogue is set.
+	Catalogue   bool
+	Labels      []Label
+	Domains     []annotation.Domain
+	Runs        []Run
+	Comparisons []Comparison
 
+	Trial  []TrialChange
 	Photos []*Photo
 	// Outdated photos have new content, so every run's results for them go.
 	Outdated []ID
@@ -42,6 +44,9 @@ func (db *DB) Save(b *Batch) error {
 		for _, r := range b.Results {
 			t.exec(`INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, coalesce(?, x''))`, r.Run, r.Photo, r.Scale, r.CapScore, []byte(r.Boxes))
 		}
+		for _, change := range b.Trial {
+			t.trial(change)
+		}
 		if len(b.Steps) > 0 {
 			t.exec(`DELETE FROM journal WHERE step >= ?`, b.FirstStep)
 		}
@@ -58,6 +63,9 @@ func (t *transaction) catalogue(b *Batch) {
 	}
 	for _, d := range b.Domains {
 		t.exec(`INSERT INTO domains VALUES (?, ?, ?, ?)`, d.Name, d.Country, d.Location, d.Stage)
+	}
+	for i, comparison := range b.Comparisons {
+		t.exec(`INSERT OR IGNORE INTO comparisons VALUES (?, ?)`, i+1, string(t.json(comparison)))
 	}
 	for _, run := range b.Runs {
 		t.exec(`INSERT INTO runs VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2`, run.ID, string(t.json(run)))

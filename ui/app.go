@@ -17,6 +17,7 @@ import (
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/assets"
 	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/storage"
 	"github.com/earmark/earmark/ui/kit"
 	_ "github.com/earmark/earmark/ui/locale" // before Fyne reads it
@@ -65,7 +66,7 @@ func newApp(application fyne.App, version string, post func(func())) *App {
 	application.Settings().SetTheme(a.settings.theme())
 	window := application.NewWindow(name)
 	a.status, a.banners = newStatusBar(post), newBanners()
-	a.Host = kit.Host{Window: window, Post: post, Tell: a.status.tell, Fail: func(err error) { a.banners.show("error", kit.Sentence(err.Error())) }}
+	a.Host = kit.Host{Window: window, Post: post, Tell: a.status.tell, Fail: func(err error) { a.banners.show("error", words.Sentence(err.Error())) }}
 	a.bindings = kit.NewBindings(window)
 	root := container.NewBorder(a.banners.content, nil, nil, nil, a.body)
 	a.banners.relayout = root.Refresh
@@ -159,8 +160,9 @@ func (a *App) close(then func()) {
 			})
 		}()
 	}
+	w.label.StoreTally()
 	if err := w.session.Flush(); err != nil {
-		question := kit.Sentence(err.Error()) + "\n\nYour latest edits are still in this window. Cancel to put the problem right " +
+		question := words.Sentence(err.Error()) + "\n\nYour latest edits are still in this window. Cancel to put the problem right " +
 			"(saving is tried again by itself) or to export them somewhere else."
 		d := a.Ask("Not saved", "Close and lose them", kit.Paragraph(question), func() error { leave(); return nil })
 		kit.SetButton(d.OK, d.OK.Text, widget.DangerImportance)

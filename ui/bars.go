@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/kit"
 )
 
@@ -29,7 +30,7 @@ func newStatusBar(post func(func())) *statusBar {
 }
 
 func (b *statusBar) tell(message string) {
-	b.message, b.messages = kit.Sentence(message), b.messages+1
+	b.message, b.messages = words.Sentence(message), b.messages+1
 	b.setHint(b.hint)
 	mine := b.messages
 	time.AfterFunc(messageLasts, func() {

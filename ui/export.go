@@ -22,11 +22,7 @@ import (
 
 // formatChoice offers formats by their titles, and sets a variable to the index of one.
 func formatChoice(offered []formats.Format, index *int) *widget.Select {
-	indexes, titles := make([]int, len(offered)), make([]string, len(offered))
-	for i, format := range offered {
-		indexes[i], titles[i] = i, format.Title
-	}
-	return kit.Choice(index, indexes, titles...)
+	return kit.Index(index, offered, func(f formats.Format) string { return f.Title })
 }
 
 func (w *workspace) statuses() map[annotation.Status]int {
@@ -71,7 +67,7 @@ func (w *workspace) export() {
 
 func (w *workspace) write(format formats.Format, all bool, path string) {
 	w.Work("Exporting", func(ctx context.Context, _ func(int, int)) (func(), error) {
-		w.session.CheckPhotos(ctx, false)
+		w.session.CheckPhotos(ctx, nil)
 		set, notes, err := transfer.Collect(w.session.State(), all)
 		if err != nil {
 			return nil, err
@@ -110,7 +106,7 @@ func (w *workspace) makeDataset() {
 
 func (w *workspace) writeDataset(path string, options dataset.Options) {
 	w.Work("Making the dataset", func(ctx context.Context, progress func(int, int)) (func(), error) {
-		w.session.CheckPhotos(ctx, false)
+		w.session.CheckPhotos(ctx, nil)
 		options.Progress = progress
 		summary, err := dataset.Write(ctx, w.session.State(), path, options)
 		return func() {

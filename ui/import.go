@@ -3,6 +3,7 @@ package ui
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -13,13 +14,15 @@ import (
 
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/annotation/formats"
+	"github.com/earmark/earmark/internal/counts"
 	"github.com/earmark/earmark/internal/transfer"
 	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/kit"
 )
 
-func (w *workspace) chooseImport() {
-	w.ChooseFile(w.session.State().Folder, []string{".csv", ".tsv", ".txt", ".mat", ".json", ".xml"}, w.importFrom)
+// ChooseImport implements counts.Window.
+func (w *workspace) ChooseImport() {
+	w.ChooseFile(w.session.State().Folder, []string{".csv", ".tsv", ".txt", ".mat", ".json", ".xml", ".xlsx"}, w.importFrom)
 }
 
 // offerImport looks for labels that the folder already holds.
@@ -42,7 +45,10 @@ func (w *workspace) offerImport() {
 func (w *workspace) importFrom(path string) {
 	w.Work("Reading "+filepath.Base(path), func(ctx context.Context, _ func(int, int)) (func(), error) {
 		set, err := formats.Read(path)
-		if err != nil {
+		if errors.Is(err, formats.ErrUnknown) {
+			sheet, err := counts.ReadSheet(w.session.State(), path)
+			return func() { w.counts.Preview(filepath.Base(path), sheet, func() { w.showCounts(true) }) }, err
+		} else if err != nil {
 			return nil, err
 		}
 		plan, err := transfer.PlanImport(w.session.State(), filepath.Base(path), set, transfer.Reading{})

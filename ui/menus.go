@@ -11,6 +11,7 @@ import (
 
 	"github.com/earmark/earmark/detector"
 	"github.com/earmark/earmark/internal/detection"
+	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/kit"
 	"github.com/earmark/earmark/ui/label"
 )
@@ -27,20 +28,30 @@ func (a *App) menus() []kit.Menu {
 	if w == nil {
 		return []kit.Menu{{Title: "File", Commands: append(open, quit)}, {Title: "View", Commands: []kit.Command{a.themeCommand()}}, help}
 	}
+	edit, view := w.label.EditCommands(), append(w.label.ViewCommands(), kit.Command{})
+	special := kit.Menu{Title: "Photo", Commands: w.label.PhotoCommands()}
+	if w.counting() {
+		edit, view, special = w.label.UndoCommands(), nil, kit.Menu{Title: "Counts", Commands: w.counts.Commands()}
+	}
 	return []kit.Menu{
 		{Title: "File", Commands: append(open,
-			kit.Command{Title: "Import labels…", Keys: control(fyne.KeyI), Run: w.chooseImport},
+			kit.Command{Title: "Import labels, counts or plots…", Keys: control(fyne.KeyI), Run: w.ChooseImport},
 			kit.Command{Title: "Import a folder of labels…", Run: func() { w.ChooseFolder(w.session.State().Folder, w.importFrom) }},
 			kit.Command{Title: "Export…", Keys: control(fyne.KeyE), Run: w.export},
+			kit.Command{Title: "Make a report…", Run: w.counts.MakeReport},
 			kit.Command{Title: "Make a dataset…", Run: w.makeDataset},
 			kit.Command{},
 			kit.Command{Title: "Close session", Keys: control(fyne.KeyW), Run: func() { a.close(func() {}) }},
 			quit)},
-		{Title: "Edit", Commands: w.label.EditCommands()},
-		{Title: "Photo", Commands: w.label.PhotoCommands()},
-		{Title: "View", Commands: append(w.label.ViewCommands(), kit.Command{}, a.themeCommand())},
+		{Title: "Edit", Commands: edit},
+		special,
+		{Title: "View", Commands: append(view,
+			kit.Command{Title: "Label view", Keys: control(fyne.Key1), Run: func() { w.showCounts(false) }},
+			kit.Command{Title: "Counts view", Keys: control(fyne.Key2), Run: func() { w.showCounts(true) }},
+			a.themeCommand())},
 		{Title: "Model", Commands: []kit.Command{
 			{Title: "Detect, or stop detecting", Keys: control(fyne.KeyD), Run: w.model.startOrStop},
+			{Title: "Fit the threshold to my verified photos…", Run: w.counts.FitThreshold},
 			{Title: "Take the ear size from a box", Run: w.model.sizeFromBox},
 			{},
 			{Title: "Model and device…", Run: w.model.configure},
@@ -65,7 +76,7 @@ func (a *App) themeCommand() kit.Command {
 func (a *App) showKeys() {
 	rows := slices.Concat(label.Gestures, a.bindings.KeyList())
 	columns := container.NewHBox()
-	for half := range slices.Chunk(rows, (len(rows)+1)/2) {
+	for half := range slices.Chunk(rows, max(12, (len(rows)+2)/3)) {
 		keys, meanings := container.New(layout.NewCustomPaddedVBoxLayout(-6)), container.New(layout.NewCustomPaddedVBoxLayout(-6))
 		for _, row := range half {
 			keys.Add(kit.Heading(row[0]))
@@ -84,7 +95,7 @@ func (a *App) showAbout() {
 	a.Work("Checking the model", func(ctx context.Context, _ func(int, int)) (func(), error) {
 		findings, err := detection.Diagnose(ctx, settings)
 		if err != nil {
-			findings = append(findings, detection.Finding{Subject: "Problem", Text: kit.Sentence(err.Error())})
+			findings = append(findings, detection.Finding{Subject: "Problem", Text: words.Sentence(err.Error())})
 		}
 		return func() {
 			form := widget.NewForm()

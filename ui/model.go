@@ -12,6 +12,7 @@ import (
 	"github.com/earmark/earmark/detector/device"
 	"github.com/earmark/earmark/internal/detection"
 	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/kit"
 )
 
@@ -116,7 +117,7 @@ func (m *modelControl) launch(settings detector.Settings, wanted func(*detector.
 		err := m.run(ctx, settings, choice, wanted, post)
 		post(func() {
 			if m.halt(); err != nil {
-				m.banners.show("model", kit.Sentence(err.Error())+" You can still label by hand.")
+				m.banners.show("model", words.Sentence(err.Error())+" You can still label by hand.")
 			}
 		})
 	})
@@ -128,7 +129,7 @@ func (m *modelControl) run(ctx context.Context, settings detector.Settings, choi
 	d, err := detector.Open(settings, choice, func(status device.Status) {
 		post(func() {
 			if m.device = status; status.Failed {
-				m.banners.show("device", "Detecting on the CPU. "+kit.Sentence(status.Reason))
+				m.banners.show("device", "Detecting on the CPU. "+words.Sentence(status.Reason))
 			}
 		})
 	})

@@ -13,6 +13,7 @@ import (
 
 	"github.com/earmark/earmark/assets"
 	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/kit"
 )
 
@@ -63,7 +64,7 @@ func (a *App) askCrop(current string, chosen func(crop string), cancelled func()
 		a.Release()
 	})
 	choice.Horizontal, choice.Required = true, true
-	if choice.SetSelected(strings.TrimSuffix(kit.Sentence(current), ".")); choice.Selected == "" {
+	if choice.SetSelected(strings.TrimSuffix(words.Sentence(current), ".")); choice.Selected == "" {
 		choice.SetSelected(other)
 		typed.SetText(current)
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/ui/counts"
 	"github.com/earmark/earmark/ui/kit"
 	"github.com/earmark/earmark/ui/label"
 )
@@ -34,6 +35,9 @@ type workspace struct {
 	session *session.Session
 	content fyne.CanvasObject
 	label   *label.Screen
+	counts  *counts.Screen
+	tabs    [2]*widget.Button // Label and Counts
+	views   *fyne.Container
 	model   *modelControl
 	title   *widget.Label
 
@@ -51,10 +55,14 @@ func newWorkspace(a *App, s *session.Session) *workspace {
 	w.model = newModelControl(w)
 	w.label = label.New(a.Host, s, w.model, w.refresh)
 	w.title.TextStyle.Bold = true
-	top := container.NewBorder(nil, nil, nil,
+	w.label.ToFront = func() { w.showCounts(false) }
+	w.counts = counts.New(a.Host, s, w)
+	w.views = container.NewStack(w.label.Content)
+	w.tabs = [2]*widget.Button{kit.Flat("Label", nil, func() { w.showCounts(false) }), kit.Flat("Counts", nil, func() { w.showCounts(true) })}
+	top := container.NewBorder(nil, nil, container.NewHBox(w.tabs[0], w.tabs[1], widget.NewSeparator()),
 		container.NewHBox(w.model.about, w.model.toggle, kit.Primary("Export", theme.UploadIcon(), w.export)), w.title)
 	bottom := container.NewGridWithColumns(2, a.status.left, a.status.right)
-	w.content = container.NewBorder(container.NewVBox(top, widget.NewSeparator()), container.NewVBox(widget.NewSeparator(), bottom), nil, nil, w.label.Content)
+	w.content = container.NewBorder(container.NewVBox(top, widget.NewSeparator()), container.NewVBox(widget.NewSeparator(), bottom), nil, nil, w.views)
 	return w
 }
 
@@ -62,12 +70,12 @@ func (w *workspace) start() {
 	w.session.OnChange(w.schedule)
 	w.label.Start()
 	w.model.resume()
-	w.background.Go(func() { w.session.CheckPhotos(w.life, true) })
+	w.background.Go(func() { w.session.CheckPhotos(w.life, func(p *session.Photo) bool { return p.Edited || p.Plot != "" }) })
 	var notes words.Notes
 	notes.Photos(w.session.State().Missing, "the folder no longer has %s that you worked on; the boxes are kept in case they come back")
 	notes.Tally(len(w.session.Unreadable), "subfolder", "%s could not be read")
 	for _, note := range notes {
-		w.banners.show(note, kit.Sentence(note))
+		w.banners.show(note, words.Sentence(note))
 	}
 	if w.session.Fresh {
 		w.offerImport()
@@ -119,11 +127,18 @@ func (w *workspace) refresh() {
 	w.model.refresh(state)
 	photo := w.label.Photo()
 	w.unhurried.Store(w.model.Pending() && photo != nil && photo.Result != nil)
-	kit.SetText(w.title, describe(photo))
+	title, hint := describe(photo), w.label.Hint()
+	if w.counting() {
+		title, hint = "", counts.Hint
+		w.counts.Refresh(state)
+	}
+	kit.SetPressed(w.tabs[0], !w.counting())
+	kit.SetPressed(w.tabs[1], w.counting())
+	kit.SetText(w.title, title)
 	kit.SetText(w.status.left, w.progress(state))
-	w.status.setHint(w.label.Hint())
+	w.status.setHint(hint)
 	if state.SaveError != nil {
-		w.banners.show("save", kit.Sentence(state.SaveError.Error())+" Your edits are kept in this window, and saving is tried again by itself.")
+		w.banners.show("save", words.Sentence(state.SaveError.Error())+" Your edits are kept in this window, and saving is tried again by itself.")
 	} else {
 		w.banners.hide("save")
 	}
@@ -134,15 +149,38 @@ func (w *workspace) refresh() {
 }
 
 func describe(photo *session.Photo) string {
-	switch {
-	case photo == nil:
+	if photo == nil {
 		return ""
-	case photo.Domain != "":
-		return photo.Name + "   ·   " + photo.Domain
-	default:
-		return photo.Name
 	}
+	parts := []string{photo.Name, "plot " + photo.Plot, photo.Domain}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "plot " }), "   ·   ")
 }
+
+func (w *workspace) counting() bool { return w.views.Objects[0] == w.counts.Content }
+
+// showCounts changes the view. The Label view's keys go with it.
+func (w *workspace) showCounts(show bool) {
+	w.label.StoreTally()
+	if w.views.Objects[0] = w.label.Content; show {
+		w.views.Objects[0] = w.counts.Content
+	}
+	w.views.Refresh()
+	w.Release()
+	w.bindings.Set(w.menus())
+	w.refresh()
+}
+
+// OpenPhoto implements counts.Window.
+func (w *workspace) OpenPhoto(id session.ID) {
+	w.showCounts(false)
+	w.label.Show(id)
+}
+
+// SetArea implements counts.Window.
+func (w *workspace) SetArea() { w.label.SetArea() }
+
+// Changed implements counts.Window.
+func (w *workspace) Changed() { w.refresh() }
 
 func (w *workspace) progress(state *session.State) string {
 	verified, unreadable := 0, 0

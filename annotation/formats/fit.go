@@ -17,7 +17,7 @@ func (f Format) Fit(set *annotation.Set) (*annotation.Set, words.Notes, error) {
 	}
 	var notes words.Notes
 	fitted := &annotation.Set{Folder: set.Folder, Labels: set.Labels, Domains: set.Domains}
-	var unseen, empty, detected, uncounted, domains int
+	var unseen, empty, detected, uncounted, domains, marked int
 	for _, p := range set.Photos {
 		if p.Status == annotation.New || p.Status == annotation.Skipped {
 			unseen++
@@ -44,6 +44,9 @@ func (f Format) Fit(set *annotation.Set) (*annotation.Set, words.Notes, error) {
 		if p.Status == annotation.Detected {
 			detected++
 		}
+		if p.Quadrat.Shape != "" {
+			marked++
+		}
 		if p.Domain != "" {
 			domains++
 		}
@@ -53,6 +56,7 @@ func (f Format) Fit(set *annotation.Set) (*annotation.Set, words.Notes, error) {
 	notes.Tally(empty, "photo", "left out %s with no ears, which this format cannot list")
 	if f.Has(HoldsBoxes) {
 		notes.Tally(uncounted, "box", "left out %s of labels that are not counted, since this format has one class")
+		notes.Tally(marked, "photo", "on %s only the boxes inside the quadrat are written; a dataset also masks what lies outside")
 		f.noteLosses(&notes, fitted, detected, domains)
 	}
 	return fitted, notes, nil

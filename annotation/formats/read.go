@@ -34,7 +34,8 @@ const (
 	kindYOLO    kind = "YOLO"
 )
 
-var errUnknown = errors.New("it is not a label file that Earmark knows. It reads GWHD CSV (with the columns image_name and " +
+// ErrUnknown means that a file holds no boxes in any known format. It may be a sheet of counts.
+var ErrUnknown = errors.New("it is not a label file that Earmark knows. It reads GWHD CSV (with the columns image_name and " +
 	"BoxesString), MATLAB .mat, COCO JSON, YOLO text, Pascal VOC XML, and labelme or X-AnyLabeling JSON")
 
 // Read reads a label file, or a folder with a label file for each photo.
@@ -55,7 +56,7 @@ func Read(path string) (*annotation.Set, error) {
 	return set, nil
 }
 
-// load gives a file's kind and its content, as UTF-8 unless it is a MAT file.
+// load gives a file's kind and its content, as UTF-8 unless it is a MAT file or a workbook.
 func load(path string) (kind, []byte, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > MaxFileBytes {
 		return "", nil, fmt.Errorf("it is larger than %d MB; split it", MaxFileBytes>>20)
@@ -64,8 +65,8 @@ func load(path string) (kind, []byte, error) {
 	if err != nil || matlab.Recognise(data) {
 		return kindMAT, data, err
 	}
-	if bytes.HasPrefix(data, []byte("PK\x03\x04")) {
-		return "", nil, errors.New("it is a workbook or a zip archive; save the sheet as CSV, or unpack it")
+	if sheet.IsWorkbook(data) {
+		return kindTable, data, nil
 	}
 	text, err := sheet.Decode(data)
 	if err != nil {
@@ -103,7 +104,7 @@ func readFile(path string) (*annotation.Set, error) {
 	case kindTable:
 		set, err := gwhd.Read(bytes.NewReader(data))
 		if errors.Is(err, sheet.ErrNoHeader) {
-			err = errUnknown
+			err = ErrUnknown
 		}
 		return set, err
 	default:

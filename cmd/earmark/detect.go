@@ -155,7 +155,7 @@ func (d *detectCall) session(ctx context.Context, finder *detector.Detector, pat
 	for _, name := range s.Unreadable {
 		d.fail(fmt.Errorf("%s: the folder cannot be read", name))
 	}
-	if s.CheckPhotos(ctx, false); d.crop != "" {
+	if s.CheckPhotos(ctx, nil); d.crop != "" {
 		s.SetCrop(d.crop)
 	}
 	job, err := detection.Start(s, finder)

@@ -46,6 +46,6 @@ func readSession(ctx context.Context, folder string) (*session.State, error) {
 		return nil, err
 	}
 	defer s.Abandon()
-	s.CheckPhotos(ctx, false)
+	s.CheckPhotos(ctx, nil)
 	return s.State(), ctx.Err()
 }

@@ -2,12 +2,14 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/earmark/earmark/annotation/formats"
+	"github.com/earmark/earmark/internal/counts"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/transfer"
 )
@@ -15,19 +17,23 @@ import (
 func importCommand(c *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "import FOLDER FILE",
-		Short: "Bring labels into a folder's session",
+		Short: "Bring labels, counts or plots into a folder's session",
 		Long: "A person's labels come in as verified; scored boxes and challenge submissions come in as a run.\n" +
+			"A sheet (CSV or Excel) with a plot or photo column brings plots and manual counts.\n" +
 			"The import is one step, which the window can undo.",
 		Example: `  earmark import photos/ labels.csv
   earmark import photos/ gTruth.mat --empty verified --not-counted weed
-  earmark import photos/ yolo/ --replace`,
+  earmark import photos/ yolo/ --replace
+  earmark import photos/ plots.xlsx`,
 		Args: cobra.ExactArgs(2),
 	}
 	labels := addReadingFlags(command)
-	replace := command.Flags().Bool("replace", false, "overwrite photos on which a person has made different boxes")
+	replace := command.Flags().Bool("replace", false, "overwrite photos on which a person has made different boxes, and differing manual counts")
 	command.RunE = c.action(func(_ context.Context, args []string) error {
 		set, err := formats.Read(args[1])
-		if err != nil {
+		if errors.Is(err, formats.ErrUnknown) {
+			return c.importSheet(args[0], args[1], *replace)
+		} else if err != nil {
 			return err
 		}
 		s, err := session.Open(args[0])
@@ -49,4 +55,22 @@ func importCommand(c *console) *cobra.Command {
 		return nil
 	})
 	return command
+}
+
+// importSheet imports plots and counts from a file that holds no boxes.
+func (c *console) importSheet(folder, path string, replace bool) error {
+	s, err := session.Open(folder)
+	if err != nil {
+		return err
+	}
+	defer s.Abandon()
+	sheet, err := counts.ReadSheet(s.State(), path)
+	if err != nil {
+		return err
+	}
+	if c.warn(sheet.Apply(s, replace)...); sheet.Conflicts(s.State()) > 0 {
+		c.warn("use --replace to overwrite them")
+	}
+	c.say("%s held %s", path, sheet.Summary())
+	return s.Flush()
 }

@@ -82,7 +82,7 @@ func rootCommand(c *console) *cobra.Command {
 		},
 	}
 	root.AddCommand(detectCommand(c), convertCommand(c), scoreCommand(c), importCommand(c), exportCommand(c),
-		datasetCommand(c), doctorCommand(c))
+		compareCommand(c), reportCommand(c), datasetCommand(c), doctorCommand(c))
 	return root
 }
 

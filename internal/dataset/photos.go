@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"fmt"
+	"image"
+	"image/color"
 	"image/jpeg"
 	"io"
 	"path/filepath"
@@ -9,6 +11,7 @@ import (
 
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/internal/output"
+	"github.com/earmark/earmark/internal/overlay"
 	"github.com/earmark/earmark/internal/photo"
 )
 
@@ -17,6 +20,9 @@ const (
 	leastVisible = 0.2
 	quality      = 95
 )
+
+// mask hides what lies outside a quadrat, where nobody has checked the ears.
+var mask = color.RGBA{114, 114, 114, 255}
 
 // unreadable is a photo's own failure, which does not stop the dataset.
 type unreadable struct{ error }
@@ -28,8 +34,12 @@ func (b *builder) writePhoto(p annotation.Photo, folder string) ([]annotation.Ph
 		return nil, unreadable{fmt.Errorf("%s: %w", p.Name, err)}
 	}
 	defer file.Close()
-	pieces := patches(file.Width, file.Height, b.Patch)
-	asItIs, scale := len(pieces) == 1 && !file.Orientation.Turned() && file.Common() && annotation.HasPhotoExtension(p.Name), 1.0
+	area := annotation.Frame(file.Width, file.Height)
+	if p.Quadrat.Shape != "" && p.Quadrat.Bounds().Shared(area) >= 1 {
+		area = p.Quadrat.Bounds().Intersect(area).Whole()
+	}
+	pieces := patches(area, b.Patch)
+	asItIs, scale := len(pieces) == 1 && p.Quadrat.Shape == "" && !file.Orientation.Turned() && file.Common() && annotation.HasPhotoExtension(p.Name), 1.0
 	if asItIs {
 		scale = 0.01 // decoded only to be sure that it is whole
 	}
@@ -48,9 +58,10 @@ func (b *builder) writePhoto(p annotation.Photo, folder string) ([]annotation.Ph
 	for _, piece := range pieces {
 		cut := clip(p, piece)
 		cut.Name = b.name(p.Name, piece, len(pieces) > 1)
-		err := output.Create(filepath.Join(folder, cut.Name), func(w io.Writer) error {
-			return jpeg.Encode(w, picture.Region(piece, 1), &jpeg.Options{Quality: quality})
-		})
+		pixels := picture.Region(piece, 1)
+		pen := overlay.Pen{Canvas: pixels}
+		pen.Outside(p.Quadrat, annotation.Point{X: piece.Left, Y: piece.Top}, 1, func(r image.Rectangle) { pen.Fill(r, mask) })
+		err := output.Create(filepath.Join(folder, cut.Name), func(w io.Writer) error { return jpeg.Encode(w, pixels, &jpeg.Options{Quality: quality}) })
 		if written = append(written, cut); err != nil {
 			return nil, err
 		}
@@ -75,10 +86,11 @@ func (b *builder) name(source string, piece annotation.Rect, isPatch bool) strin
 	return name
 }
 
-// patches cover a photo with squares, spread evenly so that they overlap as little as they can.
-func patches(width, height, side int) []annotation.Rect {
+// patches cover an area with squares, spread evenly so that they overlap as little as they can.
+func patches(area annotation.Rect, side int) []annotation.Rect {
+	width, height := int(area.Width()), int(area.Height())
 	if side == 0 {
-		return []annotation.Rect{annotation.Frame(width, height)}
+		return []annotation.Rect{area}
 	}
 	starts := func(length int) []float64 {
 		all := make([]float64, (length+side-1)/side)
@@ -90,7 +102,7 @@ func patches(width, height, side int) []annotation.Rect {
 	var pieces []annotation.Rect
 	for _, top := range starts(height) {
 		for _, left := range starts(width) {
-			pieces = append(pieces, annotation.Sized(left, top, float64(min(side, width)), float64(min(side, height))))
+			pieces = append(pieces, annotation.Sized(area.Left+left, area.Top+top, float64(min(side, width)), float64(min(side, height))))
 		}
 	}
 	return pieces

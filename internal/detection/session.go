@@ -107,7 +107,7 @@ func ModelView(state *session.State) *session.State {
 	view.Photos, view.Missing = make([]*session.Photo, len(state.Photos)), nil
 	for i, p := range state.Photos {
 		view.Photos[i] = new(*p)
-		view.Photos[i].Work, view.Photos[i].Changed = storage.Work{Domain: p.Domain}, false
+		view.Photos[i].Work, view.Photos[i].Changed = storage.Work{Domain: p.Domain, Quadrat: p.Quadrat}, false
 	}
 	return &view
 }

@@ -155,8 +155,8 @@ func beside(target string) string {
 
 // resolve follows links, so that the file a link points to is replaced and not the link.
 func resolve(target string) string {
-	if real, err := filepath.EvalSymlinks(target); err == nil {
-		target = real
+	if actual, err := filepath.EvalSymlinks(target); err == nil {
+		target = actual
 	}
 	if absolute, err := filepath.Abs(target); err == nil {
 		target = absolute

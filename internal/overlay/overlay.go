@@ -26,6 +26,7 @@ const (
 var (
 	Ink        = color.RGBA{10, 10, 14, 255}
 	White      = color.RGBA{255, 255, 255, 255}
+	Yellow     = color.RGBA{255, 238, 40, 255}
 	kindColour = [...]color.RGBA{Model: {0, 229, 255, 255}, Person: {255, 92, 214, 255}, Suggestion: White}
 	others     = []color.RGBA{
 		{255, 150, 30, 255}, {255, 238, 40, 255}, {140, 130, 255, 255}, {255, 70, 70, 255},
@@ -83,15 +84,54 @@ func (p Pen) Handles(r image.Rectangle) {
 		for _, y := range []int{r.Min.Y, (r.Min.Y + r.Max.Y) / 2, r.Max.Y} {
 			atCorner := (x == r.Min.X || x == r.Max.X) && (y == r.Min.Y || y == r.Max.Y)
 			onEdge := x == r.Min.X || x == r.Max.X || y == r.Min.Y || y == r.Max.Y
-			if grip := image.Rect(x, y, x, y).Inset(-2*p.Width - 1); atCorner || onEdge && min(r.Dx(), r.Dy()) > 16*p.Width {
-				p.Fill(grip, Ink)
-				p.Fill(grip.Inset(1), White)
+			if atCorner || onEdge && min(r.Dx(), r.Dy()) > 16*p.Width {
+				p.Dot(annotation.Point{X: float64(x), Y: float64(y)}, White)
 			}
 		}
 	}
 }
 
-// Tint lightens a rectangle toward a colour, by a share out of 256.
+// Outside calls paint for the parts of each row that lie outside a quadrat. The canvas shows
+// the photo from a point, at a scale.
+func (p Pen) Outside(q annotation.Quadrat, from annotation.Point, scale float64, paint func(image.Rectangle)) {
+	var buffer [5]float64
+	for y := 0; q.Shape != "" && y < p.Canvas.Rect.Dy(); y++ {
+		left, edges := 0.0, append(q.Crossings(from.Y+(float64(y)+0.5)/scale, buffer[:0]), math.Inf(1))
+		for i, x := range edges {
+			if x = max(0, (x-from.X)*scale); i%2 == 0 {
+				paint(Snap(annotation.Rect{Left: left, Top: float64(y), Right: x, Bottom: float64(y + 1)}))
+			}
+			left = x
+		}
+	}
+}
+
+// Path draws lines through points of the canvas.
+func (p Pen) Path(points []annotation.Point, colour color.RGBA) {
+	const mostSteps = 20_000
+	for _, layer := range []struct {
+		colour color.RGBA
+		reach  int
+	}{{Ink, p.Width}, {colour, p.Width - 1}} {
+		for i := 1; i < len(points); i++ {
+			a, b := points[i-1], points[i]
+			steps := min(mostSteps, 1+math.Hypot(b.X-a.X, b.Y-a.Y))
+			for n := 0.0; n <= steps; n++ {
+				x, y := int(a.X+(b.X-a.X)*n/steps), int(a.Y+(b.Y-a.Y)*n/steps)
+				p.Fill(image.Rect(x, y, x+1, y+1).Inset(-layer.reach), layer.colour)
+			}
+		}
+	}
+}
+
+// Dot marks a point of the canvas.
+func (p Pen) Dot(at annotation.Point, colour color.RGBA) {
+	dot := Snap(annotation.Around(at, 0, 0)).Inset(-2*p.Width - 1)
+	p.Fill(dot, Ink)
+	p.Fill(dot.Inset(1), colour)
+}
+
+// Tint shades a rectangle toward a colour, by a share out of 256.
 func (p Pen) Tint(r image.Rectangle, colour color.RGBA, share int) {
 	r = r.Intersect(p.Canvas.Rect)
 	target := [3]int{int(colour.R) * share, int(colour.G) * share, int(colour.B) * share}

@@ -99,9 +99,10 @@ func heicIsWhole(file *io.SectionReader) bool {
 	for at, boxes := int64(0), 0; at < file.Size() && boxes < mostBoxes; boxes++ {
 		_, _ = file.ReadAt(header[:], at)
 		size := int64(binary.BigEndian.Uint32(header[:]))
-		if size == 1 {
+		switch size {
+		case 1:
 			size = int64(binary.BigEndian.Uint64(header[8:]))
-		} else if size == 0 {
+		case 0:
 			size = file.Size() - at
 		}
 		if at += size; string(header[4:8]) == "mdat" {

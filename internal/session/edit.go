@@ -35,7 +35,7 @@ func (s *Session) Do(title string, build func(*Change)) {
 		change := &Change{State: &before, step: storage.Step{Title: title}}
 		build(change)
 		step := &change.step
-		if len(step.Photos)+len(step.Labels)+len(step.Domains) == 0 && change.run == nil {
+		if len(step.Photos)+len(step.Labels)+len(step.Domains)+len(step.Trial.Plots)+len(step.Trial.Samples)+len(step.Trial.Counts) == 0 && change.run == nil {
 			return
 		}
 		if change.run != nil {
@@ -140,6 +140,15 @@ func (d *Draft) Remove(boxes ...Box) {
 func (d *Draft) Replace(boxes []Box) {
 	d.Edited, d.FromRun, d.boxes = true, ID{}, nil
 	d.Put(boxes...)
+}
+
+// SetQuadrat changes what is counted. Verified means inside the quadrat, so a photo that
+// was verified inside another outline has to be looked at again.
+func (d *Draft) SetQuadrat(q annotation.Quadrat) {
+	if old := d.Quadrat; old.Shape != "" && (old.Shape != q.Shape || old.Points != q.Points) {
+		d.Verified = false
+	}
+	d.Quadrat = q
 }
 
 // Revert gives up a person's boxes, so that the photo follows the run again.

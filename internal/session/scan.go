@@ -159,12 +159,12 @@ func (s *Session) Observe(id ID, info photo.Info, problem error) {
 	})
 }
 
-// CheckPhotos hashes the photos whose dates have changed and, with all, also those that a
-// person has worked on without their having been read.
-func (s *Session) CheckPhotos(ctx context.Context, all bool) {
+// CheckPhotos hashes the photos whose dates have changed and, if unread is set,
+// also those that it picks among the photos never read.
+func (s *Session) CheckPhotos(ctx context.Context, unread func(*Photo) bool) {
 	state := s.State()
 	for _, p := range state.Photos {
-		if ctx.Err() == nil && (p.touched != 0 && (p.Edited || p.Result != nil) || all && p.Edited && p.Hash == "") {
+		if ctx.Err() == nil && (p.touched != 0 && (p.Edited || p.Result != nil) || p.Hash == "" && unread != nil && unread(p)) {
 			info, err := photo.ReadInfo(state.Path(p))
 			s.Observe(p.ID, info, err)
 		}

@@ -26,12 +26,15 @@ const (
 	DefaultCrop = "wheat"
 )
 
-// The records that callers handle.
 type (
-	ID    = storage.ID
-	Box   = storage.Box
+	// ID names a photo, box, label or run.
+	ID = storage.ID
+	// Box is a box that a person can edit.
+	Box = storage.Box
+	// Label is a class of box.
 	Label = storage.Label
-	Run   = storage.Run
+	// Run is one model with one set of settings.
+	Run = storage.Run
 )
 
 // Session is an open session. It may be used from many goroutines.
@@ -101,6 +104,7 @@ func (s *Session) load(folder string, editing bool) error {
 	s.state = State{
 		Folder: folder, Settings: contents.Settings, Steps: contents.Steps,
 		Labels: contents.Labels, Domains: contents.Domains, Runs: contents.Runs,
+		Trial: contents.Trial, Comparisons: contents.Comparisons,
 	}
 	if len(s.state.Labels) == 0 {
 		s.state.Crop, s.state.Labels = DefaultCrop, []Label{s.state.newLabel(annotation.Label{Name: annotation.Ear, Counted: true})}

@@ -138,7 +138,7 @@ func TestChangedContentIsFlaggedAndCopiedContentIsNot(t *testing.T) {
 			testkit.Must(t, os.Chtimes(filepath.Join(r.folder, name), time.Time{}, time.Now().Add(time.Hour)))
 		}
 	})
-	r.CheckPhotos(t.Context(), false)
+	r.CheckPhotos(t.Context(), nil)
 	r.reopen()
 	for i, changed := range []bool{true, true, false} {
 		testkit.Equal(t, "flag", r.photo(i).Changed, changed)

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
@@ -52,7 +53,9 @@ type State struct {
 	Labels  []Label  // in order of number
 	Domains []annotation.Domain
 	Runs    []Run
-	Steps   int // in the journal
+	storage.Trial
+	Comparisons []storage.Comparison
+	Steps       int // in the journal
 	// Missing names photos that a person worked on and whose files have gone.
 	Missing   []string
 	Unsaved   bool
@@ -124,6 +127,15 @@ func (s *State) Counted(label ID) bool {
 	return at >= 0 && s.Labels[at].Counted
 }
 
+// IsEar reports whether a box adds to a photo's count: its label is counted, and it is
+// centred inside the quadrat.
+func (s *State) IsEar(p *Photo, label ID, r annotation.Rect) bool {
+	return s.Counted(label) && (p.Quadrat.Shape == "" || p.Quadrat.Contains(r.Centre()))
+}
+
+// SampleID is the photo's own ID, unless it is a second photo of another's sample.
+func (p *Photo) SampleID() ID { return cmp.Or(p.SameAs, p.ID) }
+
 // ModelBoxes are the run's boxes down to a score, best first. Each has the same ID every
 // time, which it keeps when a person's edit copies it.
 func (s *State) ModelBoxes(p *Photo, threshold float64) []Box {
@@ -177,7 +189,7 @@ func (s *State) Count(p *Photo) int {
 	}
 	count := 0
 	for i := range p.Boxes {
-		if p.Boxes[i].Origin != storage.Rejected && s.Counted(p.Boxes[i].Label) {
+		if p.Boxes[i].Origin != storage.Rejected && s.IsEar(p, p.Boxes[i].Label, p.Boxes[i].Rect) {
 			count++
 		}
 	}
@@ -185,14 +197,17 @@ func (s *State) Count(p *Photo) int {
 }
 
 // ModelCount is the number of ears that the run has at the threshold.
-func (s *State) ModelCount(p *Photo) int {
+func (s *State) ModelCount(p *Photo) int { return s.ModelCountAt(p, s.Threshold) }
+
+// ModelCountAt is ModelCount at another threshold.
+func (s *State) ModelCountAt(p *Photo, threshold float64) int {
 	if p.Result == nil {
 		return 0
 	}
-	labels, above := s.CurrentRun().Labels, p.Result.Boxes.Above(s.Threshold)
+	labels, above := s.CurrentRun().Labels, p.Result.Boxes.Above(threshold)
 	count := 0
 	for i := range above {
-		if s.Counted(labels[p.Result.Boxes.At(i).Label]) {
+		if box := p.Result.Boxes.At(i); s.IsEar(p, labels[box.Label], box.Rect) {
 			count++
 		}
 	}
@@ -201,8 +216,8 @@ func (s *State) ModelCount(p *Photo) int {
 
 // Corrections are the ears that a person's boxes have beyond the model's, and the reverse.
 func (s *State) Corrections(p *Photo) (added, removed int) {
-	models := slices.DeleteFunc(s.ModelBoxes(p, s.Threshold), func(b Box) bool { return !s.Counted(b.Label) })
-	ears := slices.DeleteFunc(s.Boxes(p), func(b Box) bool { return !s.Counted(b.Label) })
+	other := func(b Box) bool { return !s.IsEar(p, b.Label, b.Rect) }
+	models, ears := slices.DeleteFunc(s.ModelBoxes(p, s.Threshold), other), slices.DeleteFunc(s.Boxes(p), other)
 	kept := len(models)
 	removed = len(Besides(models, ears))
 	kept = min(kept-removed, len(ears))

@@ -71,6 +71,7 @@ func (s *Session) apply(step *storage.Step, done bool) {
 		name := cmp.Or(diff.Before, diff.After).Name
 		s.state.Domains = put(s.state.Domains, diff.Side(done), func(d annotation.Domain) bool { return d.Name == name })
 	}
+	s.applyTrial(step.Trial, done)
 	s.dirty.catalogue = s.dirty.catalogue || len(step.Labels)+len(step.Domains) > 0
 	if choice := step.Run.Side(done); choice != nil {
 		s.show(*choice)

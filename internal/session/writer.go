@@ -33,6 +33,7 @@ type dirty struct {
 	photos    map[ID]*storage.Photo
 	outdated  []ID
 	results   []*storage.Result
+	trial     []storage.TrialChange
 	firstStep int // zero when the journal is unchanged
 }
 
@@ -108,6 +109,7 @@ func (s *Session) writeOnce() (ok bool) {
 	batch := &storage.Batch{
 		Settings: state.Settings, Catalogue: taken.catalogue, Labels: state.Labels, Domains: state.Domains, Runs: state.Runs,
 		Photos: slices.Collect(maps.Values(taken.photos)), Outdated: taken.outdated, Results: taken.results, FirstStep: taken.firstStep,
+		Trial: taken.trial, Comparisons: state.Comparisons,
 	}
 	for n := taken.firstStep; n > 0 && n <= state.Steps; n++ {
 		batch.Steps = append(batch.Steps, s.steps[n])
@@ -142,6 +144,7 @@ func (d *dirty) putBack(older dirty) {
 	older.results = slices.DeleteFunc(older.results, func(r *storage.Result) bool { return slices.Contains(d.outdated, r.Photo) })
 	d.catalogue, d.photos = d.catalogue || older.catalogue, older.photos
 	d.outdated, d.results = append(older.outdated, d.outdated...), append(older.results, d.results...)
+	d.trial = append(older.trial, d.trial...)
 	d.stepsFrom(older.firstStep)
 }
 

@@ -62,14 +62,15 @@ type Header []string
 // Column finds the first of some names, whatever its case and spacing, or gives -1.
 func (h Header) Column(names ...string) int {
 	for _, name := range names {
-		if i := slices.IndexFunc(h, func(cell string) bool { return fold(cell) == fold(name) }); i >= 0 {
+		if i := slices.IndexFunc(h, func(cell string) bool { return Fold(cell) == Fold(name) }); i >= 0 {
 			return i
 		}
 	}
 	return -1
 }
 
-func fold(name string) string {
+// Fold is a column's name without its case, spaces and signs.
+func Fold(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
@@ -82,6 +83,8 @@ func fold(name string) string {
 type Table struct {
 	Header Header
 	Rows   []Row
+	// Separator is that of a text file, and zero for a workbook.
+	Separator rune
 }
 
 // Decode turns a file's bytes into UTF-8. A byte order mark selects UTF-16.
@@ -99,6 +102,9 @@ func Read(r io.Reader, isHeader func(Header) bool) (*Table, error) {
 	data, err := io.ReadAll(r)
 	if err != nil {
 		return nil, err
+	}
+	if IsWorkbook(data) {
+		return readWorkbook(data, isHeader)
 	}
 	text, err := Decode(data)
 	if err != nil {
@@ -128,7 +134,7 @@ func findHeader(reader *csv.Reader, isHeader func(Header) bool) Header {
 }
 
 func readRows(reader *csv.Reader, header Header) (*Table, error) {
-	table := &Table{Header: header}
+	table := &Table{Header: header, Separator: reader.Comma}
 	for {
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {

@@ -56,13 +56,16 @@ func Collect(state *session.State, all bool) (*annotation.Set, words.Notes, erro
 func describe(state *session.State, p *session.Photo) annotation.Photo {
 	out := annotation.Photo{
 		Name: p.Name, Width: p.Info.Width, Height: p.Info.Height, Orientation: p.Info.Orientation, Domain: p.Domain, Status: p.Status(),
+		Quadrat: p.Quadrat,
 	}
 	for i, b := range state.Boxes(p) {
 		box := annotation.Box{Rect: b.Rect, Label: state.LabelIndex(b.Label)}
 		if !p.Edited {
 			box.Score = p.Result.Boxes.At(i).Score
 		}
-		out.Boxes = append(out.Boxes, box)
+		if p.Quadrat.Contains(b.Centre()) {
+			out.Boxes = append(out.Boxes, box)
+		}
 	}
 	return out
 }

@@ -43,10 +43,10 @@ func PlanImport(state *session.State, name string, read *annotation.Set, reading
 	plan.settleRepeats()
 	for _, p := range plan.Set.Photos {
 		plan.Boxes += len(p.Boxes)
-		switch {
-		case p.Status == annotation.Detected:
+		switch p.Status {
+		case annotation.Detected:
 			plan.Detected++
-		case p.Status == annotation.New:
+		case annotation.New:
 			plan.Unlabelled++
 		default:
 			if plan.Labelled++; plan.differs(state, p) {
@@ -91,6 +91,8 @@ func (p *Plan) differs(state *session.State, from annotation.Photo) bool {
 		return false
 	}
 	own := slices.DeleteFunc(state.Boxes(photo), func(b session.Box) bool { return p.oneClass() && !state.Counted(b.Label) })
+	from.Boxes = slices.DeleteFunc(slices.Clone(from.Boxes), func(b annotation.Box) bool { return !photo.Quadrat.Contains(b.Centre()) })
+	own = slices.DeleteFunc(own, func(b session.Box) bool { return !photo.Quadrat.Contains(b.Centre()) })
 	if len(own) != len(from.Boxes) {
 		return true
 	}

@@ -36,7 +36,7 @@ func locate(set *annotation.Set, folder string, names []string) *Located {
 		case at == annotation.Ambiguous:
 			l.Ambiguous = append(l.Ambiguous, p.Name)
 		case at >= 0:
-			if stated, real := parent(p.Name), parent(names[at]); stated != "." && real != "." && stated != real {
+			if stated, actual := parent(p.Name), parent(names[at]); stated != "." && actual != "." && stated != actual {
 				elsewhere = append(elsewhere, names[at])
 			}
 			p.Name = names[at]

@@ -4,6 +4,8 @@ package words
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 const namesShown = 3
@@ -48,4 +50,16 @@ func (n *Notes) Photos(names []string, format string) {
 	if len(names) > 0 {
 		n.Add(format+": %s", Count(len(names), "photo"), Some(names))
 	}
+}
+
+// Sentence makes an error or a note fit to stand alone.
+func Sentence(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	if last, _ := utf8.DecodeLastRuneInString(text); last != '.' && last != '?' {
+		text += "."
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
 }

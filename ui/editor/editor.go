@@ -20,6 +20,8 @@ const (
 	Select Tool = iota
 	Draw
 	Pan
+	Mark  // four clicks outline the quadrat
+	Tally // each click is an ear, with the boxes out of sight
 )
 
 // usualEarShare is a typical ear's size over the photo's shorter side, for want of any box to copy.
@@ -31,6 +33,11 @@ type Editor struct {
 	Tool   Tool
 	Label  session.ID // of new boxes
 	Hidden bool       // boxes are not shown, and cannot be edited
+
+	// Marks are the clicks made so far with Mark or Tally.
+	Marks []annotation.Point
+	// OnMarked, if set, is called when a quadrat has its fourth point.
+	OnMarked func()
 
 	session     *session.Session
 	state       *session.State
@@ -53,7 +60,7 @@ func New(s *session.Session) *Editor {
 // Show changes the photo. The zero ID shows none.
 func (e *Editor) Show(id session.ID, width, height int) {
 	e.lastSize = e.typicalAmong(e.boxes, e.lastSize)
-	e.photo, e.drag, e.frame = nil, nil, annotation.Frame(width, height)
+	e.photo, e.drag, e.Marks, e.frame = nil, nil, nil, annotation.Frame(width, height)
 	clear(e.selected)
 	e.Fit()
 	e.load(id)
@@ -98,7 +105,7 @@ func (e *Editor) Selection() []session.Box {
 
 func (e *Editor) all() []session.Box { return slices.Concat(e.boxes, e.suggestions) }
 
-func (e *Editor) editable() bool { return e.photo != nil && !e.Hidden }
+func (e *Editor) editable() bool { return e.photo != nil && !e.Hidden && !e.marking() }
 
 func (e *Editor) choose(boxes []session.Box) {
 	for _, b := range boxes {
@@ -121,7 +128,7 @@ func (e *Editor) Escape() {
 	case len(e.selected) > 0:
 		clear(e.selected)
 	default:
-		e.Tool = Select
+		e.Tool, e.Marks = Select, nil
 	}
 }
 

@@ -172,6 +172,8 @@ func (e *Editor) Leave() {
 func (e *Editor) Release() {
 	d, changed := e.drag, e.dragged()
 	switch e.drag = nil; {
+	case d != nil && !d.begun && e.marking():
+		e.mark(d.from, d.button)
 	case d == nil || !e.editable():
 	case !d.begun:
 		e.click(d)

@@ -18,6 +18,9 @@ type Look struct {
 	Background           color.RGBA
 }
 
+// dimmed is the colour of boxes outside the quadrat.
+var dimmed = color.RGBA{140, 140, 140, 255}
+
 // backdrop is the photo as it was last drawn, so that moving a box does not resample it.
 type backdrop struct {
 	picture        *photo.Picture
@@ -37,8 +40,11 @@ func (e *Editor) Render(picture *photo.Picture, look Look) *image.RGBA {
 		b.draw()
 	}
 	copy(b.canvas.Pix, b.pixels.Pix)
-	if picture != nil && e.editable() {
-		e.drawBoxes(overlay.Pen{Canvas: b.canvas, Width: e.lineWidth()})
+	if pen := (overlay.Pen{Canvas: b.canvas, Width: e.lineWidth()}); picture != nil && e.photo != nil {
+		if e.editable() {
+			e.drawBoxes(pen)
+		}
+		e.drawMarks(pen)
 	}
 	return b.canvas
 }
@@ -89,6 +95,9 @@ func (e *Editor) drawBoxes(pen overlay.Pen) {
 			box.Rect = r
 		}
 		r, colour := e.place(box.Rect), overlay.Colour(kind, e.state.LabelIndex(box.Label))
+		if !e.photo.Quadrat.Contains(box.Centre()) {
+			colour = dimmed
+		}
 		if e.selected[box.ID] {
 			pen.Tint(r, colour, 70)
 			handles = append(handles, r)

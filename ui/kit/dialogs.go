@@ -12,6 +12,8 @@ import (
 	"fyne.io/fyne/v2/storage"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/internal/words"
 )
 
 const dialogWidth = 520
@@ -78,7 +80,7 @@ func (d *Dialog) Close() {
 }
 
 func (d *Dialog) refuse(err error) {
-	d.problem.SetText(Sentence(err.Error()))
+	d.problem.SetText(words.Sentence(err.Error()))
 	d.problem.Show()
 	d.Reflow()
 }
@@ -102,7 +104,7 @@ func (h Host) Type(d *Dialog, entry *widget.Entry) {
 func Notes(notes []string) *widget.Label {
 	lines := make([]string, len(notes))
 	for i, note := range notes {
-		lines[i] = "•  " + Sentence(note)
+		lines[i] = "•  " + words.Sentence(note)
 	}
 	label := Paragraph(strings.Join(lines, "\n"))
 	label.Hidden = len(notes) == 0
@@ -112,7 +114,7 @@ func Notes(notes []string) *widget.Label {
 // Report says how work ended: in the status bar, or in a dialog if there is more to say.
 func (h Host) Report(title, outcome string, notes []string) {
 	if h.Tell(outcome); len(notes) > 0 {
-		h.Ask(title, "", container.NewVBox(Paragraph(Sentence(outcome)), Notes(notes)), nil)
+		h.Ask(title, "", container.NewVBox(Paragraph(words.Sentence(outcome)), Notes(notes)), nil)
 	}
 }
 
@@ -138,7 +140,7 @@ func (h Host) Work(title string, work func(ctx context.Context, progress func(do
 			case errors.Is(err, context.Canceled):
 				h.Tell("Cancelled")
 			case err != nil:
-				h.Ask("That did not work", "", Paragraph(Sentence(err.Error())), nil)
+				h.Ask("That did not work", "", Paragraph(words.Sentence(err.Error())), nil)
 			default:
 				then()
 			}

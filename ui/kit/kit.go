@@ -4,8 +4,6 @@ package kit
 
 import (
 	"slices"
-	"unicode"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
@@ -27,18 +25,6 @@ type Host struct {
 
 // Release hands the keyboard back after a control has taken it, so that bare keys keep working.
 func (h Host) Release() { h.Window.Canvas().Unfocus() }
-
-// Sentence makes an error or a note fit to stand alone.
-func Sentence(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	if size == 0 {
-		return ""
-	}
-	if last, _ := utf8.DecodeLastRuneInString(text); last != '.' && last != '?' {
-		text += "."
-	}
-	return string(unicode.ToUpper(first)) + text[size:]
-}
 
 // Paragraph is text that wraps.
 func Paragraph(text string) *widget.Label {
@@ -145,4 +131,13 @@ func Then(choice *widget.Select, more func()) *widget.Select {
 	first := choice.OnChanged
 	choice.OnChanged = func(title string) { first(title); more() }
 	return choice
+}
+
+// Index is a Choice that sets a variable to the index of one of some items.
+func Index[T any](index *int, items []T, title func(T) string) *widget.Select {
+	indexes, titles := make([]int, len(items)), make([]string, len(items))
+	for i, item := range items {
+		indexes[i], titles[i] = i, title(item)
+	}
+	return Choice(index, indexes, titles...)
 }

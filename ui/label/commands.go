@@ -28,20 +28,28 @@ var Gestures = [][2]string{
 	{"Right drag, Ctrl+scroll", "Pan"},
 }
 
+// UndoCommands serve every view.
+func (s *Screen) UndoCommands() []kit.Command {
+	return []kit.Command{
+		{Title: "Undo", Keys: []kit.Key{kit.Control(fyne.KeyZ)}, Run: s.do(s.undo)},
+		{Title: "Redo", Keys: []kit.Key{kit.Control(fyne.KeyY), kit.Control(fyne.KeyZ).Shift()}, Run: s.do(s.redo)},
+	}
+}
+
 // EditCommands are the Edit menu.
 func (s *Screen) EditCommands() []kit.Command {
 	e := s.Editor
 	tool := func(t editor.Tool) func() { return s.do(func() { s.tools.use(t) }) }
-	return []kit.Command{
-		{Title: "Undo", Keys: []kit.Key{kit.Control(fyne.KeyZ)}, Run: s.do(s.undo)},
-		{Title: "Redo", Keys: []kit.Key{kit.Control(fyne.KeyY), kit.Control(fyne.KeyZ).Shift()}, Run: s.do(s.redo)},
+	return append(s.UndoCommands(), []kit.Command{
 		{},
 		{Title: "Select tool", Keys: kit.Bare(fyne.KeyV), Run: tool(editor.Select)},
 		{Title: "Draw tool", Keys: kit.Bare(fyne.KeyW, fyne.KeyR), Run: tool(editor.Draw)},
 		{Title: "Pan tool", Keys: kit.Bare(fyne.KeyP), Run: tool(editor.Pan)},
+		{Title: "Mark quadrats", Keys: kit.Bare(fyne.KeyQ), Run: tool(editor.Mark)},
+		{Title: "Tally by clicking", Keys: kit.Bare(fyne.KeyT), Run: tool(editor.Tally)},
 		{},
 		{Title: "Select all", Keys: []kit.Key{kit.Control(fyne.KeyA)}, Run: s.do(e.SelectAll)},
-		{Title: "Select none", Keys: kit.Bare(fyne.KeyEscape), Run: s.do(e.Escape)},
+		{Title: "Select none", Keys: kit.Bare(fyne.KeyEscape), Run: s.do(func() { s.StoreTally(); e.Escape() })},
 		{Title: "Delete", Keys: kit.Bare(fyne.KeyDelete, fyne.KeyBackspace), Run: s.do(e.Delete)},
 		{Title: "Nudge (Shift: further)", Submenu: []kit.Command{
 			s.nudge(fyne.KeyLeft, -1, 0), s.nudge(fyne.KeyRight, 1, 0), s.nudge(fyne.KeyUp, 0, -1), s.nudge(fyne.KeyDown, 0, 1),
@@ -49,7 +57,7 @@ func (s *Screen) EditCommands() []kit.Command {
 		{},
 		{Title: "Use label", Submenu: s.labelCommands()},
 		{Title: "Labels…", Run: s.editLabels},
-	}
+	}...)
 }
 
 func (s *Screen) nudge(key fyne.KeyName, x, y float64) kit.Command {
@@ -96,6 +104,11 @@ func (s *Screen) PhotoCommands() []kit.Command {
 		{Title: "Clear all boxes", Keys: []kit.Key{kit.Control(fyne.KeyDelete)}, Run: s.do(s.Editor.Clear)},
 		{Title: "Go back to the model's boxes", Run: change("going back to the model's boxes", (*session.Draft).Revert)},
 		{},
+		{Title: "Type a manual count", Keys: kit.Bare(fyne.KeyM), Run: func() { s.host.Post(func() { s.host.Window.Canvas().Focus(s.panel.sample.manual) }) }},
+		{Title: "Manual counts…", Run: s.showManualCounts},
+		{Title: "Area…", Run: s.SetArea},
+		{Title: "Same sample as the photo before, or not", Run: s.do(s.toggleSameSample)},
+		{Title: "Set plot…", Run: s.setPlot},
 		{Title: "Set domain…", Run: s.setDomain},
 	}
 }

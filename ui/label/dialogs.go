@@ -11,9 +11,11 @@ import (
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
+	"github.com/earmark/earmark/internal/counts"
 	"github.com/earmark/earmark/internal/overlay"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/storage"
 	"github.com/earmark/earmark/ui/kit"
 )
 
@@ -52,44 +54,54 @@ func (s *Screen) editLabels() {
 	})
 }
 
-// setDomain gives a domain to this photo or to all that the list shows.
 func (s *Screen) setDomain() {
-	if s.Photo() == nil {
-		return
-	}
 	var known []string
-	for _, p := range s.state.Photos {
-		known = append(known, p.Domain)
-	}
 	for _, d := range s.state.Domains {
 		known = append(known, d.Name)
 	}
-	slices.Sort(known)
-	domain := widget.NewSelectEntry(slices.DeleteFunc(slices.Compact(known), func(name string) bool { return name == "" }))
-	domain.Text, domain.PlaceHolder = s.Photo().Domain, "A place and season, such as Uppsala_2027"
-	which, photos := s.choosePhotos()
-	d := s.host.Ask("Set domain", "Set", widget.NewForm(widget.NewFormItem("Domain", domain), widget.NewFormItem("For", which)), func() error {
-		s.session.Do("setting the domain", func(c *session.Change) {
-			for _, p := range photos() {
-				c.Photo(p.ID, func(d *session.Draft) { d.Domain = strings.TrimSpace(domain.Text) })
-			}
-		})
-		s.edited()
-		return nil
-	})
-	domain.OnSubmitted = func(string) { d.OK.OnTapped() }
-	s.host.Window.Canvas().Focus(domain)
+	s.setText("Domain", "A place and season, such as Uppsala_2027", known, func(w *storage.Work) *string { return &w.Domain })
 }
 
-// choosePhotos offers this photo or the listed ones, which the list's filter selects.
-func (s *Screen) choosePhotos() (fyne.CanvasObject, func() []*session.Photo) {
+func (s *Screen) setPlot() {
+	s.setText("Plot", "Its id in the plot sheet", counts.PlotNames(s.state), func(w *storage.Work) *string { return &w.Plot })
+}
+
+// setText gives a text to this photo or to all that the list shows.
+func (s *Screen) setText(what, example string, known []string, field func(*storage.Work) *string) {
+	if s.Photo() == nil {
+		return
+	}
+	for _, p := range s.state.Photos {
+		known = append(known, *field(&p.Work))
+	}
+	slices.Sort(known)
+	entry := widget.NewSelectEntry(slices.DeleteFunc(slices.Compact(known), func(name string) bool { return name == "" }))
+	entry.Text, entry.PlaceHolder = *field(&s.Photo().Work), example
+	which, change := s.choosePhotos()
+	d := s.host.Ask("Set "+strings.ToLower(what), "Set", widget.NewForm(widget.NewFormItem(what, entry), which), func() error {
+		change("setting the "+strings.ToLower(what), func(d *session.Draft) { *field(&d.Work) = strings.TrimSpace(entry.Text) })
+		return nil
+	})
+	entry.OnSubmitted = func(string) { d.OK.OnTapped() }
+	s.host.Window.Canvas().Focus(entry)
+}
+
+// choosePhotos offers this photo or the listed ones, which the list's filter selects, and
+// gives a function that changes those chosen in one step.
+func (s *Screen) choosePhotos() (*widget.FormItem, func(title string, edit func(*session.Draft))) {
 	const one = "This photo"
 	which := widget.NewRadioGroup([]string{one, fmt.Sprintf("The %s in the list (filter it to choose them)", words.Count(len(s.Listed()), "photo"))}, nil)
 	which.Selected, which.Required = one, true
-	return which, func() []*session.Photo {
+	return widget.NewFormItem("For", which), func(title string, edit func(*session.Draft)) {
+		photos := s.Listed()
 		if which.Selected == one {
-			return []*session.Photo{s.Photo()}
+			photos = []*session.Photo{s.Photo()}
 		}
-		return s.Listed()
+		s.session.Do(title, func(c *session.Change) {
+			for _, p := range photos {
+				c.Photo(p.ID, edit)
+			}
+		})
+		s.edited()
 	}
 }

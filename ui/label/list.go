@@ -11,6 +11,7 @@ import (
 
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/ui/kit"
 )
 
 type filter struct {
@@ -48,7 +49,7 @@ type photoList struct {
 	widget        *widget.List
 	search        *widget.Entry
 	filter, order *widget.Select
-	thumbnails    *thumbnails
+	thumbnails    *kit.Thumbnails
 	cells         []*row
 
 	rows []*session.Photo
@@ -60,7 +61,7 @@ type photoList struct {
 
 func newPhotoList(screen *Screen) *photoList {
 	l := &photoList{screen: screen, at: -1, search: widget.NewEntry()}
-	l.thumbnails = newThumbnails(screen.host, screen.session, func(session.ID) { l.updateCells() })
+	l.thumbnails = screen.host.NewThumbnails(screen.session, l.updateCells)
 	l.widget = widget.NewList(
 		func() int { return len(l.rows) },
 		func() fyne.CanvasObject {
@@ -70,7 +71,7 @@ func newPhotoList(screen *Screen) *photoList {
 		func(i widget.ListItemID, cell fyne.CanvasObject) {
 			if r, ok := cell.(*row); ok && i < len(l.rows) {
 				r.index = i
-				r.show(screen.state, l.rows[i], l.thumbnails.get(l.rows[i].ID))
+				r.show(screen, l.rows[i], l.thumbnails.Get(l.rows[i].ID))
 			}
 		})
 	l.widget.HideSeparators = true
@@ -84,7 +85,7 @@ func newPhotoList(screen *Screen) *photoList {
 	chosen := func(string) { l.narrow(); screen.host.Release() }
 	l.filter = &widget.Select{Options: names, Selected: names[0], OnChanged: chosen, PlaceHolder: "All"}
 	l.order = &widget.Select{Options: []string{"By name", "Most ears", "Fewest", "By date"}, Selected: "By name", OnChanged: chosen, PlaceHolder: "By"}
-	l.search.PlaceHolder, l.search.OnChanged, l.search.OnSubmitted = "Find by name or domain", func(string) { l.narrow() }, chosen
+	l.search.PlaceHolder, l.search.OnChanged, l.search.OnSubmitted = "Find a name, plot or domain", func(string) { l.narrow() }, chosen
 	l.content = container.NewBorder(container.NewVBox(l.search, container.NewGridWithColumns(2, l.filter, l.order)), nil, nil, nil, l.widget)
 	return l
 }
@@ -135,7 +136,7 @@ func (l *photoList) refresh() {
 func (l *photoList) updateCells() {
 	for _, cell := range l.cells {
 		if cell.index >= 0 && cell.index < len(l.rows) {
-			cell.show(l.screen.state, l.rows[cell.index], l.thumbnails.get(l.rows[cell.index].ID))
+			cell.show(l.screen, l.rows[cell.index], l.thumbnails.Get(l.rows[cell.index].ID))
 		}
 	}
 }
@@ -150,7 +151,7 @@ func (l *photoList) arrange() []*session.Photo {
 	entries := make([]entry, 0, len(state.Photos))
 	for _, p := range state.Photos {
 		pinned := l.pinned && p.ID == l.screen.current
-		if !pinned && (!pass(p) || text != "" && !strings.Contains(strings.ToLower(p.Name+"\n"+p.Domain), text)) {
+		if !pinned && (!pass(p) || text != "" && !strings.Contains(strings.ToLower(p.Name+"\n"+p.Domain+"\n"+p.Plot), text)) {
 			continue
 		}
 		e := entry{photo: p}

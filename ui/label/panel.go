@@ -6,6 +6,7 @@ import (
 	"image/color"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -33,6 +34,7 @@ type panel struct {
 	resetThreshold             *widget.Button
 	brightness, contrast       *widget.Slider
 	labels                     *widget.Select
+	sample                     *samplePanel
 	verify, skip               *widget.Button
 }
 
@@ -52,9 +54,11 @@ func newPanel(s *Screen) *panel {
 		s.edited()
 	})
 	p.verify, p.skip = kit.Primary("", theme.ConfirmIcon(), s.do(s.verify)), widget.NewButton("", s.do(s.skip))
+	p.sample = newSamplePanel(s)
 	beside := func(left, right fyne.CanvasObject) *fyne.Container { return container.NewBorder(nil, nil, left, right) }
 	p.body = container.NewVBox(
 		kit.Tight(container.NewHBox(p.count, container.NewCenter(p.unit)), p.detail), p.alert,
+		widget.NewSeparator(), p.sample.content,
 		widget.NewSeparator(), beside(p.thresholdText, p.resetThreshold), p.threshold,
 		widget.NewSeparator(), container.NewBorder(nil, nil, kit.Heading("Label"), kit.Flat("", theme.SettingsIcon(), s.editLabels), p.labels),
 		widget.NewSeparator(), widget.NewForm(widget.NewFormItem("Brightness", p.brightness), widget.NewFormItem("Contrast", p.contrast)),
@@ -97,6 +101,9 @@ func (p *panel) refresh() {
 	s := p.screen
 	photo, run := s.Photo(), s.state.CurrentRun()
 	count, detail, alert := countText(s.state, photo), p.details(photo), p.alerts(photo)
+	if p.sample.refresh(); s.tallying() {
+		count, detail = strconv.Itoa(len(s.Editor.Marks)), "Your tally, without the model"
+	}
 	reflow := len(count) != len(p.count.Text) || alert != p.alert.Text || strings.Count(detail, "\n") != strings.Count(p.detail.Text, "\n")
 	kit.SetText(p.count, count)
 	kit.SetText(p.unit, map[bool]string{true: "ear", false: "ears"}[count == "1"])
@@ -119,6 +126,9 @@ func (p *panel) refresh() {
 	verify, skip := "Verify (Space)", "Skip"
 	if photo != nil && photo.Verified && !photo.Changed {
 		verify = "Next (Space)"
+	}
+	if s.tallying() {
+		verify = "Store (Space)"
 	}
 	if photo != nil && photo.Skipped {
 		skip = "Unskip"
@@ -186,7 +196,7 @@ func (p *panel) alerts(photo *session.Photo) string {
 		alerts = append(alerts, "The model reached its own limit on boxes, so its count may be too low.")
 	}
 	if warning := state.CropWarning(); warning != "" && photo != nil && photo.Result != nil && !photo.Verified {
-		alerts = append(alerts, kit.Sentence(warning))
+		alerts = append(alerts, words.Sentence(warning))
 	}
 	return strings.Join(alerts, "\n")
 }

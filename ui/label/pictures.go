@@ -1,12 +1,9 @@
 package label
 
 import (
-	"image"
 	"maps"
 	"math"
 	"slices"
-
-	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/internal/photo"
@@ -15,14 +12,8 @@ import (
 	"github.com/earmark/earmark/ui/kit"
 )
 
-const (
-	// prefetchLimit is the most memory that a photo not yet asked for may take.
-	prefetchLimit  = 256 << 20
-	thumbnailSide  = 96
-	thumbnailsKept = 600
-	// thumbnailsWished is more than a tall list shows at once.
-	thumbnailsWished = 40
-)
+// prefetchLimit is the most memory that a photo not yet asked for may take.
+const prefetchLimit = 256 << 20
 
 // request is a photo to decode: to fit a view, or at a scale if that is set.
 type request struct {
@@ -97,32 +88,4 @@ func (p *pictures) want(view editor.View, ids ...session.ID) {
 func (p *pictures) refine(id session.ID, scale float64) {
 	step := min(1, math.Exp2(math.Ceil(math.Log2(scale))))
 	p.fetcher.Wish(len(p.wanted)+1, request{id: id, scale: step})
-}
-
-// thumbnails decodes the rows on screen, latest first.
-type thumbnails struct {
-	fetcher *photo.Fetcher[session.ID]
-	made    *lru.Cache[session.ID, *image.RGBA] // nil for a photo that cannot be read
-}
-
-func newThumbnails(host kit.Host, s *session.Session, arrived func(session.ID)) *thumbnails {
-	t := &thumbnails{}
-	t.made, _ = lru.New[session.ID, *image.RGBA](thumbnailsKept) // fails only for a size below 1
-	t.fetcher = photo.NewFetcher(func(id session.ID) {
-		state := s.State()
-		thumbnail, err := photo.Thumbnail(state.Path(state.Find(id)), thumbnailSide)
-		if t.made.Add(id, thumbnail); err != nil {
-			s.Observe(id, photo.Info{}, err)
-		}
-		host.Post(func() { arrived(id) })
-	})
-	return t
-}
-
-func (t *thumbnails) get(id session.ID) *image.RGBA {
-	thumbnail, made := t.made.Get(id)
-	if !made {
-		t.fetcher.Wish(thumbnailsWished, id)
-	}
-	return thumbnail
 }

@@ -45,8 +45,11 @@ func newRow(tapped func(index int)) *row {
 // Tapped is handled here because the list would take the keyboard from the editor.
 func (r *row) Tapped(*fyne.PointEvent) { r.tapped(r.index) }
 
-func (r *row) show(state *session.State, p *session.Photo, thumbnail *image.RGBA) {
-	next := facts{name: p.Name, count: countText(state, p), thumbnail: thumbnail}
+func (r *row) show(s *Screen, p *session.Photo, thumbnail *image.RGBA) {
+	next := facts{name: p.Name, count: countText(s.state, p), thumbnail: thumbnail}
+	if s.tallying() { // the model's count would sway the person's
+		next.count = ""
+	}
 	if next.status, next.colour = statusText(p); next != r.facts {
 		r.facts = next
 		r.Refresh()

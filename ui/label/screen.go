@@ -12,6 +12,7 @@ import (
 
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/storage"
 	"github.com/earmark/earmark/ui/editor"
 	"github.com/earmark/earmark/ui/kit"
@@ -36,6 +37,8 @@ type Screen struct {
 	// Stage is the widget that shows the photo, and Editor what it drives.
 	Stage  *Stage
 	Editor *editor.Editor
+	// ToFront has the window show this view.
+	ToFront func()
 
 	host      kit.Host
 	session   *session.Session
@@ -54,7 +57,7 @@ type Screen struct {
 func New(host kit.Host, s *session.Session, detection Detection, changed func()) *Screen {
 	screen := &Screen{host: host, session: s, detection: detection, changed: changed, state: s.State(), Editor: editor.New(s)}
 	screen.pictures = newPictures(host, s, screen.onPicture)
-	screen.Stage = newStage(screen)
+	screen.Stage, screen.Editor.OnMarked = newStage(screen), screen.onMarked
 	screen.list, screen.tools, screen.panel = newPhotoList(screen), newToolbar(screen), newPanel(screen)
 	screen.Content = container.NewBorder(nil, nil,
 		container.NewHBox(kit.Wide(listWidth, screen.list.content), widget.NewSeparator()),
@@ -73,10 +76,10 @@ func (s *Screen) Start() {
 // Close stops loading photos, and returns a function that waits for the one in hand.
 func (s *Screen) Close() (wait func()) {
 	s.pictures.fetcher.Stop()
-	s.list.thumbnails.fetcher.Stop()
+	s.list.thumbnails.Stop()
 	return func() {
 		s.pictures.fetcher.Wait()
-		s.list.thumbnails.fetcher.Wait()
+		s.list.thumbnails.Wait()
 	}
 }
 
@@ -106,7 +109,7 @@ func (s *Screen) explanation() string {
 	case p == nil:
 		return "There are no photos in this folder.\nEarmark reads JPEG, PNG, TIFF, BMP, WebP and HEIC, in subfolders too."
 	case p.Problem != "" && !s.Ready():
-		return "This photo cannot be read, and is not counted.\n" + kit.Sentence(p.Problem)
+		return "This photo cannot be read, and is not counted.\n" + words.Sentence(p.Problem)
 	default:
 		return ""
 	}
@@ -117,6 +120,7 @@ func (s *Screen) Show(id session.ID) {
 	if id == s.current || s.state.Find(id) == nil {
 		return
 	}
+	s.StoreTally()
 	s.current, s.Stage.picture = id, nil
 	s.Editor.Show(session.ID{}, 0, 0)
 	s.session.SetShown(id)
@@ -157,10 +161,15 @@ func (s *Screen) step(by int) { s.Show(s.list.neighbour(by)) }
 // canVerify keeps a photo from being verified before its pixels and its boxes have been seen.
 func (s *Screen) canVerify() bool {
 	p := s.Photo()
-	return s.Ready() && !s.Editor.Hidden && (p.Edited || p.Result != nil || !s.detection.Pending())
+	return s.Ready() && !s.Editor.Hidden && s.Editor.Tool != editor.Mark && (p.Edited || p.Result != nil || !s.detection.Pending())
 }
 
 func (s *Screen) verify() {
+	if s.tallying() {
+		s.StoreTally()
+		s.step(1)
+		return
+	}
 	if s.Editor.Hidden {
 		s.host.Tell("Show the boxes (H) before verifying")
 	}

@@ -17,9 +17,13 @@ var (
 	drawIcon   = kit.Icon("draw", "M3 5 H21 V19 H3 Z M5 7 V17 H19 V7 Z")
 	panIcon    = kit.Icon("pan", "M12 2 L15.5 6 H13 V11 H18 V8.5 L22 12 L18 15.5 V13 H13 V18 H15.5 L12 22 L8.5 18 H11 V13 H6 V15.5 L2 12 L6 8.5 V11 H11 V6 H8.5 Z")
 
+	markIcon = kit.Icon("mark", "M6 4 L20 6 L18 21 L3 18 Z M7.6 6.3 L5.4 16.4 L16.3 18.6 L17.8 7.7 Z")
+
 	hints = map[editor.Tool]string{
 		editor.Select: "Click a missed ear to add it. Right click a box to remove it.",
 		editor.Draw:   "Drag around an ear, or click it. Esc goes back to Select.",
+		editor.Mark:   "Click the quadrat's four corners (a ring's top, right, bottom, left). Esc stops.",
+		editor.Tally:  "Click each ear. Space stores the count and goes on. Esc stops.",
 		editor.Pan:    "Drag or scroll to move the photo. Esc goes back to Select.",
 	}
 )
@@ -44,7 +48,7 @@ func newToolbar(s *Screen) *toolbar {
 	t.content = container.NewBorder(nil, nil,
 		container.NewHBox(
 			tool(editor.Select, "Select", selectIcon), tool(editor.Draw, "Draw", drawIcon), tool(editor.Pan, "Pan", panIcon),
-			widget.NewSeparator(), t.undo, t.redo),
+			tool(editor.Mark, "Quadrat", markIcon), widget.NewSeparator(), t.undo, t.redo),
 		container.NewHBox(t.hide, widget.NewSeparator(),
 			kit.Flat("", theme.ZoomOutIcon(), s.zoom(1/zoomStep)), kit.Wide(78, t.fit), kit.Flat("", theme.ZoomInIcon(), s.zoom(zoomStep))))
 	return t
@@ -56,7 +60,8 @@ func (t *toolbar) use(tool editor.Tool) {
 	if e.Tool == tool {
 		tool = editor.Select
 	}
-	e.Tool, e.Hidden = tool, e.Hidden && tool == editor.Pan
+	t.screen.StoreTally()
+	e.Tool, e.Marks, e.Hidden = tool, nil, e.Hidden && tool == editor.Pan
 }
 
 // Hint says what the pointer does now.

@@ -85,8 +85,8 @@ func FuzzRead(f *testing.F) {
 		testkit.Must(f, write(&file, set))
 		f.Add(uncompressed(file.Bytes()))
 	}
-	real, _ := filepath.Glob(filepath.Join(os.Getenv("EARMARK_TESTDATA"), "formats/matlab/*.mat"))
-	for _, path := range real {
+	actual, _ := filepath.Glob(filepath.Join(os.Getenv("EARMARK_TESTDATA"), "formats/matlab/*.mat"))
+	for _, path := range actual {
 		if data := uncompressed(testkit.Read(f, path)); len(data) < 200<<10 {
 			f.Add(data)
 		}

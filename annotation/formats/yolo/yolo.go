@@ -23,13 +23,11 @@ const (
 	overhang = 1.5
 )
 
-// Recognise reports whether text could be a label file: it is empty or starts with a number.
+// Recognise reports whether text could be a label file: it is empty, or starts with two numbers.
 func Recognise(text []byte) bool {
-	for field := range strings.FieldsSeq(string(text[:min(len(text), 256)])) {
-		_, err := sheet.Number(field)
-		return err == nil
-	}
-	return true
+	fields := strings.Fields(string(text[:min(len(text), 256)]))
+	_, err := sheet.Pixels(fields[:min(2, len(fields))]...)
+	return err == nil
 }
 
 // Read reads one photo's file into a set whose labels are the known class names.

@@ -26,7 +26,7 @@ class Muon(torch.optim.Optimizer):
         if matrix.shape[0] > matrix.shape[1]:
             return self._orthogonal(matrix.T).T
         a, b, c = _NEWTON_SCHULZ
-        x = (matrix / (matrix.norm() + 1e-7)).to(self.precision)
+        x: Tensor = (matrix / (matrix.norm() + 1e-7)).to(self.precision)
         for _ in range(5):
             gram = x @ x.T
             x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
@@ -68,4 +68,5 @@ def learning_rate(preset: Preset, step: int) -> float:
     done = step / preset.steps
     if preset.optimizer == "adam":
         return preset.learning_rate * 0.1 ** int(3 * done)
-    return preset.learning_rate * min((step + 1) / _WARM_UP_STEPS, 1, (1 - done) / _DECAY_SHARE)
+    warm = (step + 1) / min(_WARM_UP_STEPS, preset.steps / 10)
+    return preset.learning_rate * min(warm, 1, (1 - done) / _DECAY_SHARE)

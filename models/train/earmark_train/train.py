@@ -5,8 +5,8 @@ import time
 from pathlib import Path
 
 import torch
-from torch import distributed, nn
-from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+from torch import Tensor, distributed, nn
+from torch.optim.swa_utils import AveragedModel
 from torch.utils.data import DataLoader
 
 from earmark_train.crops import Crops
@@ -34,7 +34,13 @@ def _join() -> tuple[torch.device, int]:
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+def _average(so_far: Tensor, latest: Tensor, count: Tensor | int) -> Tensor:
+    """A moving average that forgets quickly at first, so that short runs gain from it too."""
+    decay = min(_AVERAGE_DECAY, int(count) / (int(count) + 9))
+    return so_far.lerp(latest, 1 - decay) if latest.is_floating_point() else latest
 
 
 def train(photos: list[Photo], name: str, preset: Preset, checkpoint: Path) -> None:
@@ -42,9 +48,7 @@ def train(photos: list[Photo], name: str, preset: Preset, checkpoint: Path) -> N
     device, rank = _join()
     torch.manual_seed(0)
     network = SpikeNet(preset).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
-    average = AveragedModel(
-        network, multi_avg_fn=get_ema_multi_avg_fn(_AVERAGE_DECAY), use_buffers=True
-    )
+    average = AveragedModel(network, avg_fn=_average, use_buffers=True)
     halved = _has_bfloat16(device)
     steppers = optimisers(network, preset, torch.bfloat16 if halved else torch.float32)
     parts = [network, average, *steppers]

@@ -95,7 +95,7 @@ def draw_weeds(rng: Generator, grounds: list[Pixels]) -> Pixels:
     if rng.random() < 0.6:
         scene = _stones(scene, rng)
     length = float(np.exp(rng.uniform(np.log(14), np.log(110))))
-    centres = rng.uniform(0, _SIZE, (int(rng.integers(2, 4 + 700 // length)), 2)) @ [1, 1j]
+    centres = rng.uniform(0, _SIZE, (int(rng.integers(2, 4 + int(700 / length))), 2)) @ [1, 1j]
     for _ in range(rng.integers(1, 4)):
         scene = _leaves(scene, rng, centres, length)
     if rng.random() < 0.5:

@@ -56,7 +56,7 @@ def test_a_dataset_from_earmark_trains_a_model_that_earmark_runs(tmp_path):
 
     taught = read_labels(tmp_path / "set/train.csv", tmp_path / "set/train")
     preset = replace(PRESETS["laptop"], input_size=256, crop_size=96, batch_size=8)
-    for steps in (20, 250):  # the second goes on from the first
+    for steps in (20, 150):  # the second goes on from the first
         train(taught, "laptop", replace(preset, steps=steps), tmp_path / "checkpoint.pt")
     export(tmp_path / "checkpoint.pt", tmp_path / "spots.onnx", ROOT / "models/wheat.json")
 

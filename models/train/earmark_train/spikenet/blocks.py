@@ -62,7 +62,7 @@ class Residual(nn.Module):
         self.branch = nn.Sequential(*layers, last)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x + self.branch.forward(x)  # type: ignore[no-any-return]
+        return torch.add(x, self.branch(x))
 
 
 def plain_block(width: int) -> nn.Sequential:

@@ -40,7 +40,7 @@ def overlaps(a: Tensor, b: Tensor) -> tuple[Tensor, Tensor]:
         sides = (high - low).clamp(min=0)
         return sides[..., 0] * sides[..., 1]
 
-    (a_low, a_high), (b_low, b_high) = a.split(2, -1), b.split(2, -1)
+    (a_low, a_high), (b_low, b_high) = a.chunk(2, -1), b.chunk(2, -1)
     shared = area(a_low.maximum(b_low), a_high.minimum(b_high))
     union = area(a_low, a_high) + area(b_low, b_high) - shared + 1e-6
     hull = area(a_low.minimum(b_low), a_high.maximum(b_high)) + 1e-6

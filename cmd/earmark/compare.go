@@ -1,0 +1,121 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/earmark/earmark/internal/counts"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/sheet"
+	"github.com/earmark/earmark/internal/words"
+)
+
+func compareCommand(c *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "compare FOLDER|SHEET",
+		Short: "Measure how two counts agree",
+		Long: "In a session, the counts are manual, verified and model; field and photo are the manual counts made there.\n" +
+			"It compares model against manual, or against verified if there are no manual counts.\n" +
+			"In a sheet (CSV or Excel), they are any two columns. A missing count is left out, never taken as zero.",
+		Example: `  earmark compare photos/
+  earmark compare photos/ --manual verified --by variety
+  earmark compare counts.xlsx --manual hand --found yolo --json`,
+		Args: cobra.ExactArgs(1),
+	}
+	flags := command.Flags()
+	right, found := flags.String("manual", "", "the `COLUMN` taken as right"), flags.String("found", "", "the `COLUMN` to be judged")
+	by, asJSON := flags.String("by", "", "print CSV with a row for each value of a session's `COLUMN`"), flags.Bool("json", false, "print JSON")
+	command.RunE = c.action(func(ctx context.Context, args []string) error {
+		if *by != "" && *asJSON {
+			return wrong("--by prints CSV, and cannot go with --json")
+		}
+		if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
+			return c.withTrial(ctx, args[0], func(trial *counts.Trial) ([]*counts.Comparison, error) {
+				return c.compareTrial(trial, counts.Measure(strings.ToLower(*right)), counts.Measure(strings.ToLower(*found)), *by, *asJSON)
+			})
+		} else if *by != "" {
+			return wrong("--by needs a session's folder")
+		}
+		comparison, err := counts.ReadPairs(args[0], *right, *found)
+		if err != nil {
+			return err
+		}
+		return c.printComparison(comparison, *asJSON)
+	})
+	return command
+}
+
+// withTrial uses a session's samples, then stores the comparisons that were made of them.
+func (c *console) withTrial(ctx context.Context, folder string, use func(*counts.Trial) ([]*counts.Comparison, error)) error {
+	reader, err := session.Read(folder)
+	if err != nil {
+		return err
+	}
+	reader.CheckPhotos(ctx, func(p *session.Photo) bool { return p.Plot != "" }) // for their dates
+	trial := counts.Build(reader.State())
+	reader.Abandon()
+	c.warn(trial.Notes...)
+	made, err := use(trial)
+	if err != nil || len(made) == 0 {
+		return err
+	}
+	s, err := session.Open(folder)
+	if err == nil {
+		defer s.Abandon()
+		for _, comparison := range made {
+			trial.Keep(s, comparison)
+		}
+		err = s.Flush()
+	}
+	if err != nil {
+		c.warn("the comparison was not stored: " + err.Error())
+	}
+	return nil
+}
+
+func (c *console) compareTrial(trial *counts.Trial, right, found counts.Measure, by string, asJSON bool) ([]*counts.Comparison, error) {
+	if right == "" && found == "" {
+		likeliest := trial.Likeliest()
+		right, found = likeliest.Right, likeliest.Found
+	}
+	right, found = cmp.Or(right, counts.Manual), cmp.Or(found, counts.Model)
+	if !slices.Contains(counts.Measures, right) || !slices.Contains(counts.Measures, found) {
+		return nil, wrong("a session's counts are %v", counts.Measures)
+	}
+	comparison := counts.Compare(trial.Samples, right, found)
+	if by == "" {
+		return []*counts.Comparison{comparison}, c.printComparison(comparison, asJSON)
+	}
+	at := sheet.Header(trial.Columns()).Column(by)
+	if at < 0 {
+		return nil, wrong("there is no column %q; the columns are %s", by, strings.Join(trial.Columns(), ", "))
+	}
+	return []*counts.Comparison{comparison}, sheet.WriteCSV(c.out, counts.AgreementTable("", by, trial.CompareBy(trial.Columns()[at], right, found)))
+}
+
+func (c *console) printComparison(comparison *counts.Comparison, asJSON bool) error {
+	if comparison.N == 0 {
+		return fmt.Errorf("no sample has both a %s and a %s count", comparison.Right, comparison.Found)
+	}
+	var notes words.Notes
+	notes.Tally(comparison.Incomplete, "sample", "left out %s with only one of the two counts")
+	c.warn(notes...)
+	c.say("%s against %s", comparison.Found, comparison.Right)
+	var figures []figure
+	for _, f := range comparison.Figures() {
+		if !math.IsNaN(f.Value) || f.Key != "between_people_sd" {
+			figures = append(figures, figure{f.Key, f.Value})
+		}
+		if !math.IsNaN(f.Low) {
+			figures = append(figures, figure{f.Key + "_low", f.Low}, figure{f.Key + "_high", f.High})
+		}
+	}
+	return c.printFigures(asJSON, figures)
+}

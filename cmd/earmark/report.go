@@ -1,0 +1,32 @@
+package main
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/earmark/earmark/internal/counts"
+	"github.com/earmark/earmark/internal/report"
+)
+
+func reportCommand(c *console) *cobra.Command {
+	command := &cobra.Command{
+		Use:   "report FOLDER -o FILE",
+		Short: "Write a session's plots, densities and agreement",
+		Long:  "FILE ends in .html (one page that prints), .xlsx (a workbook) or .csv (a row for each sample, for R).",
+		Example: `  earmark report photos/ -o report.html
+  earmark report photos/ -o samples.csv`,
+		Args: cobra.ExactArgs(1),
+	}
+	target := command.Flags().StringP("output", "o", "", "the `FILE` to write")
+	command.RunE = c.action(func(ctx context.Context, args []string) error {
+		if !slices.Contains(report.Extensions, strings.ToLower(filepath.Ext(*target))) {
+			return wrong("give -o a file that ends in %s", strings.Join(report.Extensions, ", "))
+		}
+		return c.withTrial(ctx, args[0], func(trial *counts.Trial) ([]*counts.Comparison, error) { return report.Write(trial, *target) })
+	})
+	return command
+}

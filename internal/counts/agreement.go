@@ -1,0 +1,144 @@
+package counts
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/earmark/earmark/annotation/score"
+	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/storage"
+)
+
+// Comparison is how one count agrees with another, over the samples that have both.
+type Comparison struct {
+	Right, Found Measure
+	Group        string
+	Samples      []*Sample
+	X, Y         []float64 // the right and the found count of each
+	Incomplete   int       // samples with only one of the two
+
+	score.Agreement
+	Low, High                    score.Agreement // 95% bootstrap intervals
+	Slope, Intercept             float64
+	LowerLimit, UpperLimit       float64
+	BetweenPeople, SeveralPeople float64 // their pooled SD, and the samples it rests on
+}
+
+func (c *Comparison) add(s *Sample, x, y float64) {
+	switch {
+	case !math.IsNaN(x + y):
+		c.Samples, c.X, c.Y = append(c.Samples, s), append(c.X, x), append(c.Y, y)
+	case !math.IsNaN(x) || !math.IsNaN(y):
+		c.Incomplete++
+	}
+}
+
+func (c *Comparison) finish() {
+	c.Agreement = score.Counts(c.X, c.Y)
+	c.Low, c.High = score.Intervals(c.X, c.Y)
+	c.Slope, c.Intercept = score.Line(c.X, c.Y)
+	c.LowerLimit, c.UpperLimit = score.Limits(c.X, c.Y)
+	if c.SeveralPeople == 0 {
+		c.BetweenPeople = math.NaN()
+	}
+}
+
+// Compare compares two counts of some samples.
+func Compare(samples []*Sample, right, found Measure) *Comparison {
+	c := &Comparison{Right: right, Found: found}
+	var squares, freedom float64
+	for _, s := range samples {
+		c.add(s, s.Count(right), s.Count(found))
+		before := freedom
+		for _, place := range []storage.Place{storage.InField, storage.OnPhoto} { // which are different measurements
+			var ears []float64
+			for _, count := range s.Counts {
+				if count.Place == place {
+					ears = append(ears, count.Ears)
+				}
+			}
+			if _, sd := score.MeanSD(ears); len(ears) > 1 {
+				squares, freedom = squares+sd*sd*float64(len(ears)-1), freedom+float64(len(ears)-1)
+			}
+		}
+		c.SeveralPeople += min(1, freedom-before)
+	}
+	c.BetweenPeople = math.Sqrt(squares / freedom)
+	c.finish()
+	return c
+}
+
+// CompareBy compares two counts within each value of a column.
+func (t *Trial) CompareBy(column string, right, found Measure) (groups []*Comparison) {
+	members := map[string][]*Sample{}
+	for _, s := range t.Samples {
+		members[t.Value(s, column)] = append(members[t.Value(s, column)], s)
+	}
+	for value, samples := range members {
+		if c := Compare(samples, right, found); c.N > 0 {
+			c.Group, groups = value, append(groups, c)
+		}
+	}
+	slices.SortFunc(groups, func(a, b *Comparison) int { return photo.Compare(a.Group, b.Group) })
+	return groups
+}
+
+// telling lists the pairs among the three counts, the most telling first.
+var telling = [][2]Measure{{Manual, Model}, {Verified, Model}, {Manual, Verified}}
+
+// Comparisons are those among the three counts that have any samples.
+func (t *Trial) Comparisons() (all []*Comparison) {
+	for _, pair := range telling {
+		if c := Compare(t.Samples, pair[0], pair[1]); c.N > 0 {
+			all = append(all, c)
+		}
+	}
+	return all
+}
+
+// Keep stores a comparison with the run and threshold behind it.
+func (t *Trial) Keep(s *session.Session, c *Comparison) {
+	if c.N > 0 {
+		s.AddComparison(storage.Comparison{
+			When: time.Now().Format(time.DateTime), Right: string(c.Right), Found: string(c.Found),
+			RunChoice: t.State.RunChoice, N: c.N, MAE: c.MAE, Bias: c.Bias, RMSE: c.RMSE,
+		})
+	}
+}
+
+// Figure is one line of a comparison. Low and High are its interval, or NaN.
+type Figure struct {
+	Key, Title       string
+	Value, Low, High float64
+}
+
+// Figures lists the comparison for every place that shows it.
+func (c *Comparison) Figures() []Figure {
+	none := math.NaN()
+	return []Figure{
+		{"n", "Samples", float64(c.N), none, none},
+		{"count_accuracy", "Count accuracy", c.CountAccuracy, c.Low.CountAccuracy, c.High.CountAccuracy},
+		{"bias", "Bias (ears)", c.Bias, c.Low.Bias, c.High.Bias},
+		{"relative_bias", "Relative bias", c.RelativeBias, c.Low.RelativeBias, c.High.RelativeBias},
+		{"mae", "MAE", c.MAE, c.Low.MAE, c.High.MAE},
+		{"rmse", "RMSE", c.RMSE, c.Low.RMSE, c.High.RMSE},
+		{"r2", "R²", c.R2, c.Low.R2, c.High.R2},
+		{"slope", "Slope", c.Slope, none, none},
+		{"intercept", "Intercept", c.Intercept, none, none},
+		{"lower_limit", "Lower limit of agreement", c.LowerLimit, none, none},
+		{"upper_limit", "Upper limit of agreement", c.UpperLimit, none, none},
+		{"between_people_sd", "SD between people", c.BetweenPeople, none, none},
+	}
+}
+
+// Likeliest is the comparison that a person most likely wants, which may have no samples.
+func (t *Trial) Likeliest() *Comparison {
+	for _, pair := range telling {
+		if c := Compare(t.Samples, pair[0], pair[1]); c.N > 0 {
+			return c
+		}
+	}
+	return Compare(nil, Manual, Model)
+}

@@ -1,0 +1,310 @@
+package counts
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/annotation/formats"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/sheet"
+	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/storage"
+)
+
+const maxColumns = 1000
+
+var errNoSheet = fmt.Errorf("%w. A sheet of plots or counts needs a column named plot or photo", formats.ErrUnknown)
+
+// Sheet is a plot sheet, a count sheet, or both at once, matched to a session's photos.
+type Sheet struct {
+	Notes words.Notes
+
+	table   *sheet.Table
+	columns columns
+	plots   map[string]*storage.Plot
+	samples map[session.ID]storage.Sample
+	counts  []storage.ManualCount
+	repeats map[session.ID]int
+	photos  map[session.ID]string  // their plots
+	areas   map[session.ID]float64 // of photos
+	varies  map[string]bool        // columns that differ within a plot, and so do not describe it
+}
+
+func readTable(path string, isHeader func(sheet.Header) bool) (*sheet.Table, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, errors.Unwrap(err)
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > formats.MaxFileBytes {
+		return nil, fmt.Errorf("it is larger than %d MB", formats.MaxFileBytes>>20)
+	}
+	table, err := sheet.Read(file, isHeader)
+	if err == nil && len(table.Header) > maxColumns {
+		return nil, fmt.Errorf("it has over %d columns", maxColumns)
+	}
+	return table, err
+}
+
+// ReadSheet reads a sheet, wide or long, from CSV or Excel.
+func ReadSheet(state *session.State, path string) (*Sheet, error) {
+	s := &Sheet{
+		plots: map[string]*storage.Plot{}, samples: map[session.ID]storage.Sample{}, repeats: map[session.ID]int{},
+		photos: map[session.ID]string{}, areas: map[session.ID]float64{}, varies: map[string]bool{},
+	}
+	var err error
+	if s.table, err = readTable(path, isSheetHeader); errors.Is(err, sheet.ErrNoHeader) {
+		err = errNoSheet
+	} else if err == nil {
+		err = s.read(state)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return s, nil
+}
+
+func (s *Sheet) read(state *session.State) error {
+	s.columns = findColumns(s.table.Header)
+	c := s.columns
+	dates, err := s.table.Dates(c.date)
+	if err != nil {
+		return err
+	}
+	var missing []string
+	matches := s.matchPhotos(state)
+	for i, row := range s.table.Rows {
+		plot, name := row.Text(c.plot), row.Text(c.photo)
+		var photo *session.Photo
+		switch {
+		case isTotal(row):
+			s.Notes.Add("passed over row %d (%s)", row.Line, row.Cell(0))
+			continue
+		case name != "" && matches[i] == annotation.Ambiguous:
+			return row.Errorf("%s could be more than one photo; give its folder too", name)
+		case name != "" && matches[i] >= 0:
+			photo = state.Photos[matches[i]]
+			s.photos[photo.ID] = plot
+		case name != "":
+			missing = append(missing, name)
+		case plot == "" && slices.ContainsFunc(c.counts, func(at int) bool { return !sheet.IsGap(row.Cell(at)) }):
+			return row.Errorf("it has a count but names no plot or photo")
+		}
+		if s.describe(plot, row); photo != nil || plot != "" {
+			if err := s.count(row, plot, dates[i], photo); err != nil {
+				return err
+			}
+		}
+	}
+	s.Notes.Photos(missing, "the folder does not have %s that the sheet names")
+	if len(s.varies) > 0 {
+		s.Notes.Add("left out columns that differ within a plot: %s", words.Some(slices.Sorted(maps.Keys(s.varies))))
+	}
+	if len(s.plots)+len(s.counts) == 0 {
+		return errors.New("it has no plots, and no counts for these photos; name the column of counts manual or count")
+	}
+	if len(s.counts) == 0 {
+		s.Notes.Add("no counts were read; a column of counts is one named like manual, count or ears")
+	}
+	return nil
+}
+
+func (s *Sheet) matchPhotos(state *session.State) []int {
+	var names, photos []string
+	for _, row := range s.table.Rows {
+		names = append(names, row.Text(s.columns.photo))
+	}
+	for _, p := range state.Photos {
+		photos = append(photos, p.Name)
+	}
+	return annotation.MatchNames(names, photos)
+}
+
+// describe takes a row's other columns as traits of its plot.
+func (s *Sheet) describe(name string, row sheet.Row) {
+	if name == "" {
+		return
+	}
+	if s.plots[name] == nil {
+		s.plots[name] = &storage.Plot{Name: name, Position: len(s.plots)}
+	}
+	plot := s.plots[name]
+	set := func(trait, value string) {
+		at := slices.IndexFunc(plot.Traits, func(t storage.Trait) bool { return t.Name == trait })
+		switch {
+		case sheet.IsGap(value) || len(plot.Traits) > maxColumns:
+		case at < 0:
+			plot.Traits = append(plot.Traits, storage.Trait{Name: trait, Value: value})
+		case plot.Traits[at].Value != value:
+			s.varies[trait] = true
+		}
+	}
+	for _, at := range s.columns.traits {
+		set(s.table.Header[at], row.Text(at))
+	}
+	if trait := row.Text(s.columns.trait); trait != "" && !namesCounts(trait) && !annotation.HasPhotoExtension(row.Cell(s.columns.value)) {
+		set(trait, row.Text(s.columns.value))
+	}
+}
+
+func (s *Sheet) count(row sheet.Row, plot, date string, photo *session.Photo) error {
+	c, cells := s.columns, s.columns.counts
+	if namesCounts(row.Cell(c.trait)) {
+		cells = append(slices.Clip(cells), c.value)
+	}
+	area, err := s.table.Amount(row, c.area)
+	if err != nil {
+		return err
+	}
+	if math.IsNaN(area) {
+		area = 0
+	}
+	count := storage.ManualCount{When: date, Place: storage.InField}
+	if where := strings.ToLower(row.Cell(c.place)); strings.Contains(where, "photo") || strings.Contains(where, "image") {
+		count.Place = storage.OnPhoto
+	}
+	for _, at := range cells {
+		if count.Who = row.Text(c.who); len(cells) > 1 {
+			count.Who = strings.TrimSpace(count.Who + " " + s.table.Header[at])
+		}
+		if count.Ears, err = s.table.Amount(row, at); err != nil {
+			return err
+		}
+		// A person's second row for a plot is a second sample, even after a gap.
+		sample := storage.Sample{Plot: plot, Date: date, Name: row.Text(c.sample), Area: area}
+		if photo != nil {
+			sample.ID, s.areas[photo.ID] = photo.SampleID(), area
+		} else {
+			if sample.Name == "" {
+				sample.Number = s.next(derivedID(plot, date, count.Who, string(count.Place)))
+			}
+			sample.ID = derivedID(plot, date, sample.Name, sample.Number)
+			sample.Area = cmp.Or(area, s.samples[sample.ID].Area)
+			s.samples[sample.ID] = sample
+		}
+		if count.Sample = sample.ID; !math.IsNaN(count.Ears) {
+			count.ID = countID(sample.ID, count.Who, count.Place, s.next(countID(sample.ID, count.Who, count.Place, 0)))
+			s.counts = append(s.counts, count)
+		}
+	}
+	return nil
+}
+
+func (s *Sheet) next(key session.ID) int {
+	s.repeats[key]++
+	return s.repeats[key]
+}
+
+// Conflicts is how many of the sheet's counts differ from the same person's in a session.
+func (s *Sheet) Conflicts(state *session.State) (n int) {
+	for _, count := range s.counts {
+		if old, ok := state.Counts[count.ID]; ok && old.Ears != count.Ears {
+			n++
+		}
+	}
+	return n
+}
+
+// Summary says what the sheet holds.
+func (s *Sheet) Summary() string {
+	return words.Count(len(s.plots), "plot") + " and " + words.Count(len(s.counts), "manual count")
+}
+
+// Apply imports the sheet as one undoable step, and matches photos to plots by name or
+// folder. A different count by the same person is kept unless replace is set.
+func (s *Sheet) Apply(to *session.Session, replace bool) words.Notes {
+	notes, matched := slices.Clone(s.Notes), 0
+	to.Do("import of a sheet", func(c *session.Change) {
+		if !replace {
+			notes.Tally(s.Conflicts(c.State), "manual count", "kept %s that the sheet gives differently")
+		}
+		for _, plot := range s.plots {
+			c.Plot(s.merged(*plot, c.State))
+		}
+		for _, sample := range s.samples {
+			c.Sample(sample)
+		}
+		for _, count := range s.counts {
+			if _, known := c.State.Counts[count.ID]; !known || replace {
+				c.Count(count)
+			}
+		}
+		finder := newPlotFinder(slices.Concat(slices.Collect(maps.Keys(c.State.Plots)), slices.Collect(maps.Keys(s.plots))))
+		for _, p := range c.State.Photos {
+			c.Photo(p.ID, func(d *session.Draft) {
+				d.Plot, d.Quadrat.Area = cmp.Or(s.photos[p.ID], d.Plot, finder.find(p.Name)), cmp.Or(d.Quadrat.Area, s.areas[p.ID])
+				matched += min(1, len(d.Plot))
+			})
+		}
+		if len(s.plots) > 0 {
+			notes.Tally(len(c.State.Photos)-matched, "photo", "no plot is named in the path of %s; the window can match them in the order they were taken")
+		}
+	})
+	return notes
+}
+
+// merged adds the sheet's traits to those that a plot has from earlier sheets.
+func (s *Sheet) merged(plot storage.Plot, state *session.State) storage.Plot {
+	old, known := state.Plots[plot.Name]
+	if plot.Position += len(state.Plots); known {
+		plot.Position = old.Position
+	}
+	traits := slices.Clone(old.Traits)
+	for _, trait := range plot.Traits {
+		switch at := slices.IndexFunc(traits, func(t storage.Trait) bool { return sheet.Fold(t.Name) == sheet.Fold(trait.Name) }); {
+		case s.varies[trait.Name]:
+		case at >= 0:
+			traits[at].Value = trait.Value
+		default:
+			traits = append(traits, trait)
+		}
+	}
+	plot.Traits = traits
+	return plot
+}
+
+// ReadPairs reads two columns of any sheet, named or else guessed, leaving out rows with a gap.
+func ReadPairs(path, right, found string) (*Comparison, error) {
+	find := func(h sheet.Header) (a, b int) {
+		if a, b = h.Column(right), h.Column(found); right == "" {
+			a = slices.IndexFunc(h, namesCounts)
+		}
+		if found == "" {
+			b = h.Column(foundNames...)
+		}
+		return a, b
+	}
+	table, err := readTable(path, func(h sheet.Header) bool { a, b := find(h); return min(a, b) >= 0 })
+	if errors.Is(err, sheet.ErrNoHeader) {
+		err = fmt.Errorf("no row names the columns %s and %s; say which to compare with --manual and --found", cmp.Or(right, "manual"), cmp.Or(found, "model"))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	a, b := find(table.Header)
+	c := &Comparison{Right: Measure(table.Header[a]), Found: Measure(table.Header[b])}
+	for _, row := range table.Rows {
+		x, errX := table.Amount(row, a)
+		y, errY := table.Amount(row, b)
+		if err := cmp.Or(errX, errY); err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", path, err)
+		}
+		if !isTotal(row) {
+			c.add(nil, x, y)
+		}
+	}
+	c.finish()
+	return c, nil
+}
+
+// isTotal reports whether a row sums up the others, as the last row of a sheet often does.
+func isTotal(row sheet.Row) bool {
+	return slices.Contains([]string{"total", "totals", "sum", "mean", "average"}, sheet.Fold(row.Cell(0)))
+}

@@ -1,0 +1,215 @@
+package counts
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/earmark/earmark/annotation/score"
+	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/sheet"
+)
+
+// Traits are the columns of the plot sheets.
+func (t *Trial) Traits() (names []string) {
+	for _, plot := range PlotNames(t.State) {
+		for _, trait := range t.State.Plots[plot].Traits {
+			if !slices.Contains(names, trait.Name) {
+				names = append(names, trait.Name)
+			}
+		}
+	}
+	return names
+}
+
+// Columns are what samples can be grouped by.
+func (t *Trial) Columns() []string { return append(t.Traits(), "date", "domain") }
+
+// Value is what a sample has in a column.
+func (t *Trial) Value(s *Sample, column string) string {
+	switch trait := t.trait(s.Plot, column); {
+	case trait == "" && column == "date":
+		return s.Date
+	case trait == "" && column == "domain" && len(s.Photos) > 0:
+		return s.Photos[0].Domain
+	default:
+		return trait
+	}
+}
+
+func (t *Trial) trait(plot string, names ...string) string {
+	for _, trait := range t.State.Plots[plot].Traits {
+		if len(names) == 1 && trait.Name == names[0] || len(names) > 1 && (sheet.Header{trait.Name}).Column(names...) == 0 {
+			return trait.Value
+		}
+	}
+	return ""
+}
+
+func (t *Trial) withTraits(row []any, plot string, traits []string) []any {
+	for _, trait := range traits {
+		row = append(row, t.trait(plot, trait))
+	}
+	return row
+}
+
+// SampleTable has a row for each sample, in the order of Samples.
+func (t *Trial) SampleTable() sheet.Page {
+	traits := t.Traits()
+	page := sheet.Page{Name: "Samples", Header: append([]string{
+		"photo", "plot", "date", "sample", "manual", "verified", "model", "area_m2", "ears_per_m2", "density_from", "manual_ears_per_m2", "manual_n",
+	}, traits...)}
+	for _, s := range t.Samples {
+		var photos []string
+		for _, p := range s.Photos {
+			photos = append(photos, p.Name)
+		}
+		page.Rows = append(page.Rows, t.withTraits([]any{
+			strings.Join(photos, "; "), s.Plot, s.Date, s.Name, s.Count(Manual), s.Verified, s.Model,
+			s.Area, s.Density, string(s.Source), s.Count(Manual) / s.Area, float64(len(s.Counts)),
+		}, s.Plot, traits))
+	}
+	return page
+}
+
+// mean gathers the values that exist, and which counts they came from.
+type mean struct {
+	values  []float64
+	sources []string
+}
+
+func (m *mean) add(value float64, sources ...string) {
+	if !math.IsNaN(value) {
+		m.values, m.sources = append(m.values, value), slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.sources, sources))))
+	}
+}
+
+func (m *mean) value() float64 { centre, _ := score.MeanSD(m.values); return centre }
+
+func (m *mean) cells() []any {
+	centre, sd := score.MeanSD(m.values)
+	return []any{centre, sd, float64(len(m.values))}
+}
+
+// summary is a plot or a group of plots on one date.
+type summary struct {
+	name, date                    string
+	first                         *Sample
+	count, density, manual, yield mean
+}
+
+var summaryHeader = []string{
+	"ears_per_m2", "sd", "n", "density_from", "manual_ears_per_m2", "manual_sd", "manual_n", "yield_t_per_ha", "mean_count",
+}
+
+func (s *summary) cells() []any {
+	return slices.Concat([]any{s.name, s.date}, s.density.cells(), []any{strings.Join(s.density.sources, " and ")},
+		s.manual.cells(), []any{s.yield.value(), s.count.value()})
+}
+
+func (t *Trial) plots() (plots []*summary) {
+	for _, s := range t.Samples {
+		if s.Plot == "" {
+			continue
+		}
+		if n := len(plots); n == 0 || plots[n-1].name != s.Plot || plots[n-1].date != s.Date {
+			plots = append(plots, &summary{name: s.Plot, date: s.Date, first: s})
+		}
+		plot := plots[len(plots)-1]
+		plot.density.add(s.Density, string(s.Source))
+		plot.manual.add(s.Count(Manual) / s.Area)
+		if plot.yield.add(s.Density * t.gramsPerEar(s.Plot) / 100); math.IsNaN(s.Verified) {
+			plot.count.add(s.Model)
+		} else {
+			plot.count.add(s.Verified)
+		}
+	}
+	return plots
+}
+
+// gramsPerEar is NaN unless the plot or the session gives both grains per ear and grain weight.
+func (t *Trial) gramsPerEar(plot string) float64 {
+	given := func(names []string, otherwise float64) float64 {
+		v, _ := sheet.Number(t.trait(plot, names...))
+		return cmp.Or(v, otherwise, math.NaN())
+	}
+	return given(grainsNames, t.State.Practice.GrainsPerEar) * given(weightNames, t.State.Practice.GrainWeight) / 1000
+}
+
+// PlotTable averages samples within each plot and date; n counts samples.
+func (t *Trial) PlotTable() sheet.Page {
+	traits := t.Traits()
+	page := sheet.Page{Name: "Plots", Header: slices.Concat([]string{"plot", "date"}, summaryHeader, traits)}
+	for _, plot := range t.plots() {
+		page.Rows = append(page.Rows, t.withTraits(plot.cells(), plot.name, traits))
+	}
+	return page
+}
+
+// GroupTable averages plots within each value of a column and each date; n counts plots.
+func (t *Trial) GroupTable(column string) sheet.Page {
+	byKey := map[[2]string]*summary{}
+	var groups []*summary
+	for _, plot := range t.plots() {
+		key := [2]string{t.Value(plot.first, column), plot.date}
+		if byKey[key] == nil {
+			byKey[key] = &summary{name: key[0], date: key[1]}
+			groups = append(groups, byKey[key])
+		}
+		group := byKey[key]
+		group.density.add(plot.density.value(), plot.density.sources...)
+		group.manual.add(plot.manual.value())
+		group.yield.add(plot.yield.value())
+		group.count.add(plot.count.value())
+	}
+	slices.SortFunc(groups, func(a, b *summary) int { return cmp.Or(cmp.Compare(a.date, b.date), photo.Compare(a.name, b.name)) })
+	page := sheet.Page{Name: "By " + column, Header: slices.Concat([]string{column, "date"}, summaryHeader)}
+	for _, group := range groups {
+		page.Rows = append(page.Rows, group.cells())
+	}
+	return page
+}
+
+// AgreementTable has a row for each comparison.
+func AgreementTable(name, group string, comparisons []*Comparison) sheet.Page {
+	page := sheet.Page{Name: name, Header: []string{group, "compared"}}
+	for _, f := range new(Comparison).Figures() {
+		page.Header = append(page.Header, f.Key)
+	}
+	for _, c := range comparisons {
+		row := []any{c.Group, string(c.Found) + " against " + string(c.Right)}
+		for _, f := range c.Figures() {
+			row = append(row, f.Value)
+		}
+		page.Rows = append(page.Rows, row)
+	}
+	return page
+}
+
+var titles = map[string]string{
+	"area_m2": "Area, m²", "ears_per_m2": "Ears/m²", "density_from": "From", "manual_ears_per_m2": "Manual/m²", "manual_n": "Manual n",
+	"sd": "SD", "manual_sd": "Manual SD", "yield_t_per_ha": "Yield, t/ha", "mean_count": "Mean count", "n": "n",
+	"photo": "Photo", "plot": "Plot", "date": "Date", "sample": "Sample", "manual": "Manual", "verified": "Verified", "model": "Model",
+	"count_accuracy": "Accuracy", "bias": "Bias", "relative_bias": "Rel. bias", "mae": "MAE", "rmse": "RMSE", "r2": "R²", "slope": "Slope",
+	"intercept": "Intercept", "lower_limit": "Lower limit", "upper_limit": "Upper limit", "between_people_sd": "People's SD", "compared": "Compared",
+}
+
+// ForReading is a table with titles for people, and without the columns that hold nothing.
+// Columns named in keep stay in any case.
+func ForReading(page sheet.Page, keep ...string) sheet.Page {
+	shown := sheet.Page{Name: page.Name, Rows: make([][]any, len(page.Rows))}
+	for i, name := range page.Header {
+		if !slices.Contains(keep, name) && !slices.ContainsFunc(page.Rows, func(row []any) bool {
+			v, isNumber := row[i].(float64)
+			return row[i] != "" && !math.IsNaN(v) && !(isNumber && v == 0 && (name == "n" || name == "manual_n"))
+		}) {
+			continue
+		}
+		shown.Header = append(shown.Header, cmp.Or(titles[name], name))
+		for j, row := range page.Rows {
+			shown.Rows[j] = append(shown.Rows[j], row[i])
+		}
+	}
+	return shown
+}

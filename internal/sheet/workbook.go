@@ -1,0 +1,154 @@
+package sheet
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+// Limits on a workbook, far above any field sheet.
+const (
+	maxUnpacked = 256 << 20
+	maxCells    = 10_000_000
+)
+
+var notInName = regexp.MustCompile(`[^\pL\pN_]+`)
+
+// IsWorkbook reports whether data is packed as an Excel workbook is.
+func IsWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
+
+// readWorkbook reads the first sheet that has the header, with its cells as Excel shows them.
+func readWorkbook(data []byte, isHeader func(Header) bool) (*Table, error) {
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{
+		UnzipSizeLimit: maxUnpacked, UnzipXMLSizeLimit: maxUnpacked, ShortDatePattern: "yyyy-mm-dd",
+	})
+	if err != nil || book.SheetCount == 0 {
+		return nil, fmt.Errorf("it is not an Excel workbook (.xlsx) of under %d MB; save it as one, or as CSV", maxUnpacked>>20)
+	}
+	defer book.Close()
+	for _, name := range book.GetSheetList() {
+		if table, err := readSheet(book, name, isHeader); err != nil || table.Header != nil {
+			return table, err
+		}
+	}
+	return nil, ErrNoHeader
+}
+
+func readSheet(book *excelize.File, name string, isHeader func(Header) bool) (*Table, error) {
+	rows, err := book.Rows(name)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	table, total := &Table{}, 0
+	for line := 1; rows.Next() && (table.Header != nil || line <= headerWithin); line++ {
+		cells, err := rows.Columns()
+		if total += len(cells); err != nil {
+			return nil, err
+		} else if total > maxCells {
+			return nil, fmt.Errorf("sheet %s has over %d cells", name, maxCells)
+		}
+		if cells = trim(cells); table.Header != nil && len(cells) > 0 {
+			table.Rows = append(table.Rows, Row{line, cells})
+		} else if table.Header == nil && isHeader(cells) {
+			table.Header = cells
+		}
+	}
+	return table, rows.Error()
+}
+
+// Page is a table to be written. A cell is a string, which stays text, or a float64, where
+// NaN is an empty cell.
+type Page struct {
+	Name   string
+	Header []string
+	Rows   [][]any
+}
+
+// WriteWorkbook writes pages as the sheets of an Excel workbook.
+func WriteWorkbook(w io.Writer, pages []Page) error {
+	book := excelize.NewFile()
+	defer book.Close()
+	bold, err := book.NewStyle(&excelize.Style{Font: &excelize.Font{Bold: true}})
+	err = errors.Join(err, book.SetSheetName(book.GetSheetName(0), pages[0].Name))
+	for i, page := range pages {
+		// A sheet's name is short, unique, and has few signs.
+		page.Name = strings.TrimSpace(fmt.Sprintf("%.28s", notInName.ReplaceAllString(page.Name, " ")))
+		if at, _ := book.GetSheetIndex(page.Name); at >= 0 && i > 0 {
+			page.Name += fmt.Sprint(" ", i)
+		}
+		err = errors.Join(err, writeSheet(book, page, bold))
+	}
+	return cmp.Or(err, book.Write(w))
+}
+
+func writeSheet(book *excelize.File, page Page, bold int) error {
+	if _, err := book.NewSheet(page.Name); err != nil {
+		return err
+	}
+	stream, err := book.NewStreamWriter(page.Name)
+	if err != nil {
+		return err
+	}
+	var header []any
+	for _, name := range page.Header {
+		header = append(header, excelize.Cell{StyleID: bold, Value: name})
+	}
+	err = errors.Join(stream.SetColWidth(1, len(header), 18),
+		stream.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}), stream.SetRow("A1", header))
+	for i, row := range page.Rows {
+		cells := slices.Clone(row)
+		for j, cell := range cells {
+			if v, ok := cell.(float64); ok && math.IsNaN(v) {
+				cells[j] = nil
+			}
+		}
+		err = cmp.Or(err, stream.SetRow(fmt.Sprint("A", i+2), cells))
+	}
+	return cmp.Or(err, stream.Flush())
+}
+
+// WriteCSV writes a page as CSV.
+func WriteCSV(w io.Writer, page Page) error {
+	table := NewWriter(w, ',', slices.Clone(page.Header)...)
+	for _, row := range page.Rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			if v, ok := cell.(float64); !ok {
+				cells[i] = fmt.Sprint(cell)
+			} else if !math.IsNaN(v) {
+				cells[i] = strconv.FormatFloat(math.Round(v*1e6)/1e6, 'f', -1, 64)
+			}
+		}
+		table.Write(cells...)
+	}
+	return table.Flush()
+}
+
+// Show is a cell as a person reads it: numbers to three or four figures, and none as a dash.
+func Show(cell any) string {
+	v, ok := cell.(float64)
+	switch size := math.Abs(v); {
+	case !ok:
+		return fmt.Sprint(cell)
+	case math.IsNaN(v):
+		return "–"
+	case v == math.Trunc(v) || size >= 100:
+		return strconv.FormatFloat(v, 'f', 0, 64)
+	case size >= 10:
+		return strconv.FormatFloat(v, 'f', 1, 64)
+	case size >= 1:
+		return strconv.FormatFloat(v, 'f', 2, 64)
+	default:
+		return strconv.FormatFloat(v, 'f', 3, 64)
+	}
+}

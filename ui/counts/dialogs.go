@@ -1,0 +1,122 @@
+package counts
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/internal/counts"
+	"github.com/earmark/earmark/internal/report"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/sheet"
+	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+// Preview shows what a sheet holds, and imports it if the user agrees.
+func (v *Screen) Preview(name string, read *counts.Sheet, then func()) {
+	conflicts := read.Conflicts(v.session.State())
+	replace := widget.NewCheck(fmt.Sprintf("Replace %s that it gives differently", words.Count(conflicts, "manual count")), nil)
+	replace.Hidden = conflicts == 0
+	v.host.Ask("Import "+name, "Import", container.NewVBox(kit.Paragraph("It holds "+read.Summary()+"."), kit.Notes(read.Notes), replace), func() error {
+		read.Apply(v.session, replace.Checked)
+		v.host.Tell("Imported " + read.Summary())
+		v.host.Post(func() { v.readDates(hasPlot, then) })
+		return nil
+	})
+}
+
+func hasPlot(p *session.Photo) bool { return p.Plot != "" }
+
+// readDates reads the photos whose capture times are needed and not yet known.
+func (v *Screen) readDates(needed func(*session.Photo) bool, then func()) {
+	v.host.Work("Reading when the photos were taken", func(ctx context.Context, _ func(int, int)) (func(), error) {
+		v.session.CheckPhotos(ctx, needed)
+		return then, ctx.Err()
+	})
+}
+
+// MakeReport asks which report to write, and where.
+func (v *Screen) MakeReport() {
+	folder, extension := v.session.State().Folder, report.Extensions[0]
+	target := v.host.NewTarget(folder, filepath.Base(folder)+"-report"+extension)
+	named := func() string { return strings.TrimSuffix(target.Name.Text, filepath.Ext(target.Name.Text)) + extension }
+	kind := kit.Choice(&extension, report.Extensions, "Web page, for reading and printing", "Excel workbook", "CSV with a row for each sample, for R")
+	form := widget.NewForm(append([]*widget.FormItem{widget.NewFormItem("Kind", kit.Then(kind, func() { target.Name.SetText(named()) }))}, target.Items...)...)
+	v.host.Type(v.host.Ask("Report", "Write it", form, func() error {
+		if filepath.Ext(target.Name.Text) != extension {
+			target.Name.SetText(target.Name.Text + extension)
+		}
+		path, err := target.Path(false)
+		if err == nil {
+			v.host.Post(func() { v.writeReport(path) })
+		}
+		return err
+	}), target.Name)
+}
+
+func (v *Screen) writeReport(path string) {
+	v.host.Work("Writing the report", func(ctx context.Context, _ func(int, int)) (func(), error) {
+		v.session.CheckPhotos(ctx, hasPlot)
+		trial := counts.Build(v.session.State())
+		comparisons, err := report.Write(trial, path)
+		for _, comparison := range comparisons {
+			trial.Keep(v.session, comparison)
+		}
+		return func() {
+			v.host.Ask("Report written", "Open it", kit.Paragraph("It is in "+path+"."), func() error {
+				return fyne.CurrentApp().OpenURL(&url.URL{Scheme: "file", Path: filepath.ToSlash(path)})
+			}).Cancel.SetText("Close")
+		}, err
+	})
+}
+
+// FitThreshold proposes a threshold, with what it would gain.
+func (v *Screen) FitThreshold() {
+	v.host.Work("Fitting the threshold", func(context.Context, func(int, int)) (func(), error) {
+		state := v.session.State()
+		fit, err := counts.FitThreshold(state)
+		text := fmt.Sprintf("On %s, the best threshold is %.2f. The model's count is now off by %.2f ears a photo, at %.2f. "+
+			"With a fitted threshold, expect %.2f (cross-validated in five folds).", words.Count(fit.Photos, "verified photo"), fit.Threshold, fit.Now, state.Threshold, fit.Expected)
+		if fit.Expected >= fit.Now {
+			text += "\n\nThat is no gain, so keep the threshold you have."
+		}
+		return func() {
+			v.host.Ask("Threshold", fmt.Sprintf("Use %.2f", fit.Threshold), kit.Paragraph(text), func() error {
+				v.session.SetThreshold(fit.Threshold)
+				v.window.Changed()
+				return nil
+			})
+		}, err
+	})
+}
+
+func (v *Screen) setYield() {
+	practice := v.session.State().Practice
+	values, form := []*float64{&practice.GrainsPerEar, &practice.GrainWeight}, widget.NewForm()
+	entries := [2]*widget.Entry{widget.NewEntry(), widget.NewEntry()}
+	for i, title := range []string{"Grains per ear", "Thousand-grain weight, g"} {
+		if form.Append(title, entries[i]); *values[i] > 0 {
+			entries[i].SetText(fmt.Sprint(*values[i]))
+		}
+	}
+	about := kit.Paragraph("With both, the Plots table estimates yield. Columns named grains_per_ear and tgw in the plot sheet come first.")
+	v.host.Type(v.host.Ask("Yield", "Apply", container.NewVBox(form, about), func() (err error) {
+		for i, entry := range entries {
+			if *values[i], err = sheet.Number(cmp.Or(entry.Text, "0")); err != nil || *values[i] < 0 {
+				return errors.New("each must be a number above zero, or empty")
+			}
+		}
+		v.session.SetPractice(practice)
+		v.choice.SetSelected(byPlot)
+		return nil
+	}), entries[0])
+}

@@ -1,0 +1,208 @@
+// Package counts is the Counts view: tables of samples, plots and groups, and how far two
+// kinds of count agree.
+package counts
+
+import (
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/internal/counts"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/sheet"
+	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+// Hint says what the pointer does here.
+const Hint = "Click a row to type its count. Click a point to open its photo."
+
+// The tables that are always offered; two more follow for each column of the plot sheet.
+const (
+	bySample    = "Samples"
+	byPlot      = "Plots"
+	byColumn    = "Plots by "
+	agreementBy = "Agreement by "
+)
+
+// Window is what the view needs from the rest of the window.
+type Window interface {
+	OpenPhoto(session.ID)
+	ChooseImport()
+	SetArea()
+	Changed()
+}
+
+// Screen is the Counts view of one session.
+type Screen struct {
+	Content fyne.CanvasObject
+
+	host    kit.Host
+	session *session.Session
+	window  Window
+
+	choice    *widget.Select
+	table     *table
+	advice    *widget.Label
+	entryBar  *fyne.Container
+	entry     *kit.CountEntry
+	counter   kit.Counter
+	agreement *agreement
+	left      *fyne.Container
+
+	trial       *counts.Trial
+	asked       question
+	busy, stale bool
+}
+
+// question is everything that the view's contents depend on.
+type question struct {
+	photos       **session.Photo
+	done, steps  int
+	settings     any
+	table        string
+	right, found counts.Measure
+}
+
+// New builds the view.
+func New(host kit.Host, s *session.Session, window Window) *Screen {
+	v := &Screen{host: host, session: s, window: window, advice: kit.Paragraph(""), counter: kit.NewCounter(s)}
+	v.choice = &widget.Select{Options: []string{bySample}, Selected: bySample, OnChanged: func(string) { host.Release(); window.Changed() }}
+	v.entry, v.agreement = host.NewCountEntry(v.enter), newAgreement(v)
+	v.table = newTable(func() { host.Window.Canvas().Focus(v.entry) })
+	v.entry.PlaceHolder, v.advice.Importance = "Type and press Enter, or paste a column", widget.WarningImportance
+	v.entryBar = container.NewBorder(nil, nil, kit.Heading("Manual count"),
+		container.NewHBox(kit.Wide(130, v.counter.Who), v.counter.Place, widget.NewButton("Open photo", v.openSelected)), v.entry)
+	top := container.NewBorder(nil, nil, kit.Wide(200, v.choice), container.NewHBox(
+		widget.NewButtonWithIcon("Import a sheet…", theme.DownloadIcon(), window.ChooseImport),
+		widget.NewButton("Match photos…", v.matchPhotos), widget.NewButton("Area…", window.SetArea), widget.NewButton("Yield…", v.setYield),
+		kit.Primary("Report…", theme.DocumentIcon(), v.MakeReport)))
+	v.left = container.NewBorder(container.NewVBox(top, v.advice), v.entryBar, nil, nil, v.table.widget)
+	v.Content = container.NewBorder(nil, nil, nil, container.NewHBox(widget.NewSeparator(), kit.Wide(430, v.agreement.content)), v.left)
+	return v
+}
+
+// Commands are the Counts menu.
+func (v *Screen) Commands() []kit.Command {
+	return []kit.Command{
+		{Title: "Import a sheet…", Run: v.window.ChooseImport}, {Title: "Match photos to plots…", Run: v.matchPhotos},
+		{Title: "Area…", Run: v.window.SetArea}, {Title: "Yield…", Run: v.setYield},
+		{}, {Title: "Open the selected photo", Run: v.openSelected}, {Title: "Make a report…", Run: v.MakeReport},
+	}
+}
+
+// Refresh works the tables out in the background, if anything they depend on has changed.
+func (v *Screen) Refresh(state *session.State) {
+	v.counter.Show(state.Practice)
+	asked := question{nil, state.Done, state.Steps, state.Settings, v.choice.Selected, v.agreement.right, v.agreement.found}
+	if len(state.Photos) > 0 {
+		asked.photos = &state.Photos[0] // the list is replaced when any photo changes
+	}
+	if asked == v.asked || v.busy {
+		v.stale = v.stale || asked != v.asked
+		return
+	}
+	v.asked, v.busy, v.stale = asked, true, false
+	automatic := !v.agreement.chosen
+	go func() {
+		trial := counts.Build(state)
+		comparison := counts.Compare(trial.Samples, asked.right, asked.found)
+		if automatic {
+			comparison = trial.Likeliest()
+		}
+		page := tableOf(trial, asked.table, comparison)
+		v.host.Post(func() {
+			v.show(trial, page, comparison)
+			if v.busy = false; v.stale {
+				v.window.Changed()
+			}
+		})
+	}()
+}
+
+func tableOf(trial *counts.Trial, choice string, comparison *counts.Comparison) sheet.Page {
+	if column, ok := strings.CutPrefix(choice, byColumn); ok {
+		return counts.ForReading(trial.GroupTable(column))
+	}
+	if column, ok := strings.CutPrefix(choice, agreementBy); ok {
+		return counts.ForReading(counts.AgreementTable("", column, trial.CompareBy(column, comparison.Right, comparison.Found)))
+	}
+	if choice == byPlot {
+		return counts.ForReading(trial.PlotTable())
+	}
+	return counts.ForReading(trial.SampleTable(), "manual", "verified", "model")
+}
+
+func (v *Screen) show(trial *counts.Trial, page sheet.Page, comparison *counts.Comparison) {
+	v.trial, v.choice.Options = trial, []string{bySample, byPlot}
+	for _, prefix := range []string{byColumn, agreementBy} {
+		for _, column := range trial.Columns() {
+			v.choice.Options = append(v.choice.Options, prefix+column)
+		}
+	}
+	v.table.show(page)
+	v.agreement.show(comparison)
+	advice := nextStep(trial)
+	changed := kit.SetVisible(v.entryBar, v.asked.table == bySample) || advice != v.advice.Text
+	kit.SetText(v.advice, advice)
+	if kit.SetVisible(v.advice, advice != "") || changed {
+		v.left.Refresh()
+	}
+}
+
+// nextStep says what is still missing on the way to a table of plots.
+func nextStep(trial *counts.Trial) string {
+	notes := slices.Clone(trial.Notes)
+	var unplaced, unmeasured int
+	for _, p := range trial.State.Photos {
+		if !p.Skipped && p.Plot == "" {
+			unplaced++
+		}
+		if !p.Skipped && p.Quadrat.Area == 0 {
+			unmeasured++
+		}
+	}
+	if len(trial.State.Plots) > 0 {
+		notes.Tally(unplaced, "photo", "no plot yet for %s: use Match photos")
+	} else if len(trial.State.Counts) == 0 {
+		notes.Add("import a sheet (CSV or Excel) with a plot or photo column to add hand counts and plots")
+	}
+	notes.Tally(unmeasured, "photo", "no area yet for %s, so no ears per m²: use Area")
+	for i, note := range notes {
+		notes[i] = words.Sentence(note)
+	}
+	return strings.Join(notes, " ")
+}
+
+// enter gives counts to the selected sample and those below it, and moves past them.
+func (v *Screen) enter(text string) error {
+	if v.trial == nil || v.table.row >= len(v.trial.Samples) {
+		return nil
+	}
+	var targets []counts.Target
+	for _, s := range v.trial.Samples[v.table.row:] {
+		targets = append(targets, counts.Target{ID: s.ID, Counts: s.Counts})
+	}
+	entered, err := counts.Enter(v.session, targets, text, "")
+	v.table.moveTo(v.table.row + entered)
+	v.window.Changed()
+	return err
+}
+
+func (v *Screen) openSelected() {
+	if v.trial != nil && v.asked.table == bySample && v.table.row < len(v.trial.Samples) {
+		v.open(v.trial.Samples[v.table.row])
+	}
+}
+
+func (v *Screen) open(sample *counts.Sample) {
+	if len(sample.Photos) == 0 {
+		v.host.Tell("That sample has no photo")
+		return
+	}
+	v.window.OpenPhoto(sample.Photos[0].ID)
+}

@@ -1,0 +1,80 @@
+package kit
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/storage"
+)
+
+// Counter is the controls for who is making manual counts, and where.
+type Counter struct {
+	Who   *widget.Entry
+	Place *widget.Select
+}
+
+// NewCounter makes controls that keep a session's practice up to date.
+func NewCounter(s *session.Session) Counter {
+	practice := s.State().Practice
+	store := func() {
+		latest := s.State().Practice
+		latest.Who, latest.Place = practice.Who, practice.Place
+		s.SetPractice(latest)
+	}
+	who := widget.NewEntry()
+	who.Text, who.PlaceHolder = practice.Who, "Who counted"
+	who.OnChanged = func(text string) { practice.Who = text; store() }
+	return Counter{who, Then(Choice(&practice.Place, []storage.Place{storage.InField, storage.OnPhoto}, "In the field", "On the photo"), store)}
+}
+
+// Show catches up with a practice that other controls have changed.
+func (c Counter) Show(practice storage.Practice) {
+	if c.Who.Text != practice.Who {
+		c.Who.SetText(practice.Who)
+	}
+	if onPhoto := practice.Place == storage.OnPhoto; onPhoto != (c.Place.SelectedIndex() == 1) {
+		c.Place.SetSelectedIndex(1 - c.Place.SelectedIndex())
+	}
+}
+
+// CountEntry takes a count. A pasted column of them is handed over whole, gaps and all.
+type CountEntry struct {
+	widget.Entry
+	leave func()
+}
+
+// NewCountEntry calls enter with what was typed or pasted, and is cleared if that succeeds.
+func (h Host) NewCountEntry(enter func(text string) error) *CountEntry {
+	e := &CountEntry{leave: h.Release}
+	e.ExtendBaseWidget(e)
+	e.OnSubmitted = func(text string) {
+		if err := enter(text); err != nil {
+			h.Tell(err.Error())
+		} else {
+			e.SetText("")
+		}
+	}
+	return e
+}
+
+// TypedShortcut implements fyne.Shortcutable.
+func (e *CountEntry) TypedShortcut(shortcut fyne.Shortcut) {
+	if paste, ok := shortcut.(*fyne.ShortcutPaste); ok {
+		e.OnSubmitted(paste.Clipboard.Content())
+	} else if canvas, ok := fyne.CurrentApp().Driver().CanvasForObject(e).(fyne.Shortcutable); ok && e.Text == "" {
+		canvas.TypedShortcut(shortcut) // Ctrl+Z takes back the count just entered
+	} else {
+		e.Entry.TypedShortcut(shortcut)
+	}
+}
+
+// TypedKey implements fyne.Focusable.
+func (e *CountEntry) TypedKey(event *fyne.KeyEvent) {
+	if event.Name == fyne.KeyEscape {
+		e.SetText("")
+		e.leave()
+	} else {
+		e.Entry.TypedKey(event)
+	}
+}
