@@ -1,6 +1,11 @@
 package annotation
 
-import "math"
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+)
 
 // Point is a position in pixels from the top left of the upright photo.
 type Point struct{ X, Y float64 }
@@ -121,3 +126,16 @@ func Tidy(v float64) float64 { return math.Round(v*1000)/1000 + 0 }
 
 // Tidied is r with every edge made Tidy.
 func (r Rect) Tidied() Rect { return Rect{Tidy(r.Left), Tidy(r.Top), Tidy(r.Right), Tidy(r.Bottom)} }
+
+// Coordinate is a number of pixels in a JSON file. Decoded as a plain float, null would be 0.
+type Coordinate float64
+
+// UnmarshalJSON takes a number, in quotes or not, that could lie on or near a photo.
+func (c *Coordinate) UnmarshalJSON(text []byte) error {
+	v, err := strconv.ParseFloat(strings.Trim(string(text), `"`), 64)
+	if err != nil || !(math.Abs(v) <= MaxCoordinate) {
+		return fmt.Errorf("a box has %.40s where a number of pixels should be", text)
+	}
+	*c = Coordinate(v)
+	return nil
+}

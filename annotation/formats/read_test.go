@@ -44,19 +44,26 @@ func TestCSVAsSpreadsheetsSaveItReadsAsTheCleanFile(t *testing.T) {
 	})
 }
 
+func TestAThousandsMarkDoesNotShrinkAPhoto(t *testing.T) {
+	set, err := readText(t, "train.csv", "image_id;width;height;bbox\na;1.024;1 024;[1, 2, 3, 4]\n")
+	testkit.Must(t, err)
+	testkit.Equal(t, "size", set.Photos[0].Width+set.Photos[0].Height, 2048)
+}
+
 func TestBadFilesNameTheFileTheRowAndTheCause(t *testing.T) {
 	const header = "image_name,BoxesString,domain\n"
 	for text, saying := range map[string][]string{
-		header + "a.jpg,1 2 3 4,x\n\nb.jpg,1 2 3,x\n":          {"row 4", "b.jpg", "3 numbers"},
-		header + "a.jpg,1 2 NaN 4,x\n":                         {"row 2", "not a number"},
-		header + "a.jpg,1 2 3 4,Li\xe8ge\n":                    {"line 2", "UTF-8"},
-		"image_name;BoxesString;domain\na;1 2 3 4;5 6 7 8;x\n": {"row 2", "quotes"},
-		"plot,count\n1,2\n":                                    {"not a label file"},
-		"0 24.5 1338.5 390 280\n":                              {"line 1", "pixels"},
-		"0 .1 .1 .2 .1 .2 .2 .1 .2\n":                          {"outlines"},
-		`[{"image_id": 1}]`:                                    {"names no photos"},
-		`{"images": [], "annotations": [{"image_id": 3}]}`:     {"annotation 1", "does not list"},
-		"<annotation><object></object></annotation>":           {"object 1"},
+		header + "a.jpg,1 2 3 4,x\n\nb.jpg,1 2 3,x\n":             {"row 4", "b.jpg", "3 numbers"},
+		header + "a.jpg,1 2 NaN 4,x\n":                            {"row 2", "not a number"},
+		header + "a.jpg,1 2 3 4,Li\xe8ge\n":                       {"line 2", "UTF-8"},
+		"image_name;BoxesString;domain\na;1 2 3 4;5 6 7 8;x\n":    {"row 2", "quotes"},
+		`{"imagePath": "a", "shapes": [{"points": [[null, 1]]}]}`: {"null"},
+		"plot,count\n1,2\n":                                       {"not a label file"},
+		"0 24.5 1338.5 390 280\n":                                 {"line 1", "pixels"},
+		"0 .1 .1 .2 .1 .2 .2 .1 .2\n":                             {"outlines"},
+		`[{"image_id": 1}]`:                                       {"names no photos"},
+		`{"images": [], "annotations": [{"image_id": 3}]}`:        {"annotation 1", "does not list"},
+		"<annotation><object></object></annotation>":              {"object 1"},
 		"": {"empty"},
 	} {
 		_, err := readText(t, "labels.dat", text)

@@ -120,3 +120,15 @@ func TestTheBundledModelOnRealPhotos(t *testing.T) {
 	earmark(t, 0, "detect", val, "-o", found, "--threshold", "0.02", "--model", testkit.Real(t, "peer/yolo11n-wheat.onnx"))
 	within("the peer's AP50", figures(t, "score", val+".csv", found)["ap50"], 0.852-0.01, 0.852+0.01)
 }
+
+func TestCountsGoFromASheetToEveryReport(t *testing.T) {
+	folder, out := testkit.Folder(t, "a.jpg", "b.jpg"), t.TempDir()
+	earmark(t, 0, "import", folder, testkit.Write(t, out, "labels.csv", "image_name,BoxesString\na,1 1 9 9;20 20 29 29\nb,no_box\n"))
+	earmark(t, 0, "import", folder, testkit.Write(t, out, "hand.csv", "photo,plot,variety,manual,area\na.jpg,007,=1+1,3,0.5\nb.jpg,008,B,1,0.5\n"))
+	testkit.Equal(t, "bias", figures(t, "compare", folder)["bias"], -1)
+	for _, name := range []string{"r.html", "r.xlsx", "r.csv"} {
+		earmark(t, 0, "report", folder, "-o", filepath.Join(out, name))
+	}
+	testkit.Says(t, string(testkit.Read(t, filepath.Join(out, "r.csv"))), "a.jpg,007,,1,3,2,,0.5,4,verified,6,1,'=1+1\n")
+	testkit.Equal(t, "MAE from the workbook", figures(t, "compare", filepath.Join(out, "r.xlsx"), "--found", "verified")["mae"], 1)
+}

@@ -62,8 +62,8 @@ func TestAutoTakesAGPUOnlyIfItIsRightAndFaster(t *testing.T) {
 		failed bool
 		reason string
 	}{
-		"fast":                  {&fake{takes: 2 * time.Millisecond}, onnx.WebGPU, false, "WebGPU: 2ms"},
-		"slower than all cores": {&fake{takes: 15 * time.Millisecond}, onnx.CPU, false, "CPU: 10ms"},
+		"fast":                  {&fake{takes: 2 * time.Millisecond}, onnx.WebGPU, false, "2ms on WebGPU"},
+		"slower than all cores": {&fake{takes: 15 * time.Millisecond}, onnx.CPU, false, "10ms on the CPU"},
 		"software":              {&fake{takes: time.Second}, onnx.CPU, false, "far slower"},
 		"wrong":                 {&fake{answer: 1}, onnx.CPU, true, "differ"},
 		"absent":                {nil, onnx.CPU, false, "absent"},

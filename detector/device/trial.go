@@ -120,7 +120,7 @@ func (e *Engine) race(trial Trial) {
 	}
 	var winner Runner
 	status, best := Status{Provider: onnx.CPU}, alone/time.Duration(trial.Workers)
-	reasons, anyPresent := []string{fmt.Sprintf("CPU: %s a tile", tidy(best))}, false
+	reasons, anyPresent := []string{fmt.Sprintf("a tile takes %s on the CPU", tidy(best))}, false
 	for _, provider := range onnx.GPUProviders() {
 		gpu, took, err := e.enter(provider, trial, alone)
 		absent := errors.As(err, new(unavailable))
@@ -130,7 +130,7 @@ func (e *Engine) race(trial Trial) {
 			reasons = append(reasons, fmt.Sprintf("%s: %v", provider, err))
 			continue
 		}
-		reasons = append(reasons, fmt.Sprintf("%s: %s a tile", provider, tidy(took)))
+		reasons = append(reasons, fmt.Sprintf("%s on %s", tidy(took), provider))
 		if took < best {
 			winner, gpu, best, status.Provider = gpu, winner, took, provider
 		}

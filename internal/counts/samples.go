@@ -179,10 +179,9 @@ func (t *Trial) join(counts map[session.ID][]storage.ManualCount) {
 	}
 	visits := map[string]int{}
 	for _, s := range t.State.Samples {
-		if v := (visit{s.Plot, s.Date}); len(counts[s.ID]) > 0 {
-			if listed[v] = append(listed[v], s); len(listed[v]) == 1 {
-				visits[s.Plot]++
-			}
+		v := visit{s.Plot, s.Date}
+		if listed[v] = append(listed[v], s); len(listed[v]) == 1 {
+			visits[s.Plot]++
 		}
 	}
 	apart := 0
@@ -193,7 +192,9 @@ func (t *Trial) join(counts map[session.ID][]storage.ManualCount) {
 		slices.SortFunc(sheet, func(a, b storage.Sample) int { return cmp.Or(photo.Compare(a.Name, b.Name), a.Number-b.Number) })
 		for i, from := range sheet {
 			s := partner(shown[v], from, i, len(sheet))
-			if s == nil {
+			if s == nil && len(counts[from.ID]) == 0 { // a gap only holds its place in the order
+				continue
+			} else if s == nil {
 				s = &Sample{ID: from.ID, Plot: from.Plot, Verified: math.NaN(), Model: math.NaN(), number: len(shown[v]) + i + 1, Area: from.Area}
 				t.Samples, apart = append(t.Samples, s), apart+min(1, len(dates[v.plot]))
 			}

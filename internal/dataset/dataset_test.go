@@ -116,3 +116,15 @@ func TestEveryFormatsLabelsFitItsPhotos(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatLiesOutsideAQuadratIsCroppedAndMasked(t *testing.T) {
+	state := verified(t, testkit.Folder(t, "a.jpg"), annotation.Sized(40, 40, 20, 20), nil)
+	state.Photos[0].Quadrat = annotation.Marked(annotation.Corners, [4]annotation.Point{{X: 50, Y: 10}, {X: 90, Y: 50}, {X: 50, Y: 90}, {X: 10, Y: 50}}, 1)
+	train := sides(t, state, Options{})[0]
+	testkit.Equal(t, "box", train.Photos[0].Boxes[0].Rect, annotation.Sized(30, 30, 20, 20))
+	picture, err := photo.Load(filepath.Join(train.Folder, "a.jpg"), 80)
+	testkit.Must(t, err)
+	pixels := picture.Region(annotation.Frame(picture.Width, picture.Height), 1)
+	testkit.Equal(t, "size", pixels.Rect.Dx(), 80)
+	testkit.Equal(t, "masked", pixels.RGBAAt(4, 4).R < 130 && pixels.RGBAAt(34, 24).R > 200, true)
+}

@@ -13,6 +13,7 @@ import (
 var (
 	gaps      = []string{"", "na", "n/a", "#n/a", "nan", "null", "-", "–", ".", "?"}
 	thousands = regexp.MustCompile(`^[1-9]\d{0,2}([.,])\d{3}$`)
+	grouped   = regexp.MustCompile(`^([1-9]\d{0,2})[.,'\pZ](\d{3})$`)
 	dateParts = regexp.MustCompile(`^(\d{1,4})([-/.]) ?(\d{1,2})[-/.] ?(\d{1,4})($|[ T.])`)
 )
 
@@ -30,6 +31,9 @@ func Amount(text string) (float64, error) {
 	}
 	return v, err
 }
+
+// Whole reads an Amount that has no fraction, so that a mark before three digits groups thousands.
+func Whole(text string) (float64, error) { return Amount(grouped.ReplaceAllString(text, "$1$2")) }
 
 // Amount is the amount in a cell. It refuses a mark that could as well group thousands.
 func (t *Table) Amount(row Row, column int) (float64, error) {

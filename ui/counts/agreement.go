@@ -68,7 +68,7 @@ func (a *agreement) show(c *counts.Comparison) {
 		}
 	}
 	for i, column := range a.columns {
-		column.Text = strings.Join(lines[i], "\n")
+		column.SetText(strings.Join(lines[i], "\n"))
 	}
 	switch {
 	case c.N == 0:
@@ -81,5 +81,6 @@ func (a *agreement) show(c *counts.Comparison) {
 	for i, plot := range c.Charts() {
 		a.charts[i].plot, a.charts[i].Hidden = plot, c.N == 0
 	}
+	a.note.Refresh()
 	a.body.Refresh()
 }

@@ -160,22 +160,23 @@ func (s *Screen) SetArea() {
 	if now.Area == 0 {
 		index = 0
 	}
-	entries, form := [2]*widget.Entry{widget.NewEntry(), widget.NewEntry()}, widget.NewForm()
+	entries, form := [2]*widget.Entry{widget.NewEntry(), widget.NewEntry()}, container.NewStack()
 	which, change := s.choosePhotos()
 	var d *kit.Dialog
 	var kinds *widget.Select
 	arrange := func() {
 		kind, area := areaKinds[index], cmp.Or(now.Area, s.state.Practice.Area, editor.UsualArea)
-		form.Items = []*widget.FormItem{widget.NewFormItem("Counted in", kinds)}
+		items := []*widget.FormItem{widget.NewFormItem("Counted in", kinds)}
 		for i, measure := range kind.measures {
 			value := math.Sqrt(area / kind.area(1, 1))
 			if kind.shape == "" && len(kind.measures) == 1 {
 				value = area
 			}
 			entries[i].SetText(strconv.FormatFloat(value, 'g', 5, 64))
-			form.Items = append(form.Items, widget.NewFormItem(measure, entries[i]))
+			items = append(items, widget.NewFormItem(measure, entries[i]))
 		}
-		if form.Items = append(form.Items, which); d != nil {
+		// A form cannot change its rows once it is shown.
+		if form.Objects = []fyne.CanvasObject{widget.NewForm(append(items, which)...)}; d != nil {
 			form.Refresh()
 			d.Reflow()
 		}

@@ -44,13 +44,13 @@ type image struct {
 }
 
 type object struct {
-	ID       id        `json:"id"`
-	Image    id        `json:"image_id"`
-	Category id        `json:"category_id"`
-	Box      []float64 `json:"bbox"`
-	Area     float64   `json:"area"`
-	Crowd    any       `json:"iscrowd"`
-	Score    *float64  `json:"score,omitempty"`
+	ID       id                      `json:"id"`
+	Image    id                      `json:"image_id"`
+	Category id                      `json:"category_id"`
+	Box      []annotation.Coordinate `json:"bbox"`
+	Area     float64                 `json:"area"`
+	Crowd    any                     `json:"iscrowd"`
+	Score    *float64                `json:"score,omitempty"`
 }
 
 type category struct {
@@ -75,7 +75,7 @@ func Write(w io.Writer, set *annotation.Set) error {
 			r := b.Tidied()
 			o := object{
 				ID: number(len(out.Annotations)), Image: entry.ID, Category: out.Categories[b.Label].ID, Crowd: 0,
-				Box:  []float64{r.Left, r.Top, annotation.Tidy(r.Width()), annotation.Tidy(r.Height())},
+				Box:  coordinates(r.Left, r.Top, r.Width(), r.Height()),
 				Area: annotation.Tidy(r.Area()),
 			}
 			if p.Status == annotation.Detected {
@@ -85,6 +85,14 @@ func Write(w io.Writer, set *annotation.Set) error {
 		}
 	}
 	return json.NewEncoder(w).Encode(out)
+}
+
+func coordinates(values ...float64) []annotation.Coordinate {
+	list := make([]annotation.Coordinate, len(values))
+	for i, v := range values {
+		list[i] = annotation.Coordinate(annotation.Tidy(v))
+	}
+	return list
 }
 
 // Read reads a COCO file from UTF-8 text.
@@ -166,7 +174,7 @@ func readCategories(set *annotation.Set, categories []category) map[id]int {
 }
 
 func readBox(o object, set *annotation.Set, labels map[id]int, listed bool) (annotation.Box, error) {
-	if len(o.Box) != 4 || slices.Max(o.Box) > annotation.MaxCoordinate || slices.Min(o.Box) < -annotation.MaxCoordinate {
+	if len(o.Box) != 4 {
 		return annotation.Box{}, errors.New("bbox is not four numbers of pixels (x, y, width, height)")
 	}
 	label, ok := labels[o.Category]
@@ -175,7 +183,7 @@ func readBox(o object, set *annotation.Set, labels map[id]int, listed bool) (ann
 	} else if !ok {
 		return annotation.Box{}, fmt.Errorf("category %s is not in the file's list", o.Category)
 	}
-	box := annotation.Box{Rect: annotation.Sized(o.Box[0], o.Box[1], o.Box[2], o.Box[3]), Label: label, Score: 1}
+	box := annotation.Box{Rect: annotation.Sized(float64(o.Box[0]), float64(o.Box[1]), float64(o.Box[2]), float64(o.Box[3])), Label: label, Score: 1}
 	if o.Score != nil {
 		box.Score = *o.Score
 	}

@@ -5,6 +5,7 @@ package gwhd
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -100,9 +101,12 @@ func readBoxes(table *sheet.Table, d *dialect) (*annotation.Set, error) {
 				return nil, row.Errorf("%s: %w", photo.Name, err)
 			}
 		}
-		if size, err := sheet.Pixels(row.Cell(widths), row.Cell(heights)); err == nil {
-			photo.SetSize(size[0], size[1])
+		width, widthErr := sheet.Whole(row.Cell(widths))
+		height, heightErr := sheet.Whole(row.Cell(heights))
+		if err := cmp.Or(widthErr, heightErr); err != nil {
+			return nil, row.Errorf("size of %s: %w", photo.Name, err)
 		}
+		photo.SetSize(width, height)
 		if at, ok := seen[photo.Name]; ok && d.rowPerBox {
 			if set.Photos[at].Boxes = append(set.Photos[at].Boxes, photo.Boxes...); photo.Status == d.status {
 				set.Photos[at].Status = d.status

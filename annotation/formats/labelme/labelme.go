@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"slices"
+	"strings"
 
 	"github.com/earmark/earmark/annotation"
 )
@@ -18,10 +18,10 @@ type file struct {
 	Width  float64 `json:"imageWidth"`
 	Height float64 `json:"imageHeight"`
 	Shapes []struct {
-		Label  string       `json:"label"`
-		Kind   string       `json:"shape_type"`
-		Points [][2]float64 `json:"points"`
-		Score  *float64     `json:"score"`
+		Label  string                     `json:"label"`
+		Kind   string                     `json:"shape_type"`
+		Points [][2]annotation.Coordinate `json:"points"`
+		Score  *float64                   `json:"score"`
 	} `json:"shapes"`
 }
 
@@ -35,7 +35,7 @@ func Read(r io.Reader, set *annotation.Set) (annotation.Photo, error) {
 	photo.SetSize(in.Width, in.Height)
 	scored := 0
 	for i, shape := range in.Shapes {
-		if shape.Kind != "rectangle" {
+		if !strings.EqualFold(strings.TrimSpace(shape.Kind), "rectangle") {
 			note := fmt.Sprintf("skipped %.30s shapes; photos that had them are not taken as verified", cmp.Or(shape.Kind, "polygon"))
 			if len(set.Notes) < 10 && !slices.Contains(set.Notes, note) {
 				set.Notes = append(set.Notes, note)
@@ -44,14 +44,14 @@ func Read(r io.Reader, set *annotation.Set) (annotation.Photo, error) {
 		}
 		box := annotation.Box{Label: set.Label(cmp.Or(shape.Label, annotation.Ear)), Score: 1}
 		for j, p := range shape.Points {
-			if corner := annotation.Sized(p[0], p[1], 0, 0); j == 0 {
+			if corner := annotation.Sized(float64(p[0]), float64(p[1]), 0, 0); j == 0 {
 				box.Rect = corner
 			} else {
 				box.Rect = box.Union(corner)
 			}
 		}
-		if len(shape.Points) < 2 || math.Max(box.Width(), box.Height())+math.Hypot(box.Left, box.Top) > annotation.MaxCoordinate {
-			return photo, fmt.Errorf("shape %d is not a rectangle with its corners in pixels", i+1)
+		if len(shape.Points) < 2 {
+			return photo, fmt.Errorf("shape %d is a rectangle without two corners", i+1)
 		}
 		if shape.Score != nil {
 			box.Score = *shape.Score

@@ -1,0 +1,248 @@
+package counts
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/sheet"
+	"github.com/earmark/earmark/internal/testkit"
+	"github.com/earmark/earmark/storage"
+)
+
+type field struct {
+	*session.Session
+	t testing.TB
+}
+
+// newField has photos of 0.25 m² on which the model finds 10, 20, 30... ears, along a
+// line across the photo, and two faint boxes more.
+func newField(t testing.TB, names ...string) field {
+	t.Helper()
+	s, err := session.Open(testkit.Folder(t, names...))
+	testkit.Must(t, err)
+	t.Cleanup(s.Abandon)
+	run, err := s.UseRun(session.Run{Key: "hash standard 0", Crop: "wheat", Threshold: 0.5})
+	testkit.Must(t, err)
+	for i, p := range s.State().Photos {
+		boxes := make([]annotation.Box, 10*(i%9+1)+2)
+		for j := range boxes {
+			boxes[j] = annotation.Box{Rect: annotation.Sized(float64(2*j), 49, 2, 2), Score: 0.9}
+		}
+		boxes[len(boxes)-2].Score, boxes[len(boxes)-1].Score = 0.3, 0.3
+		s.AddResult(&storage.Result{Run: run, Photo: p.ID, Boxes: storage.Pack(boxes)}, func(int) annotation.Label { return annotation.Label{Name: annotation.Ear} })
+		s.Edit("area", p.ID, func(d *session.Draft) { d.Quadrat.Area = 0.25 })
+	}
+	return field{s, t}
+}
+
+func (f field) read(text string) (*Sheet, error) {
+	return ReadSheet(f.State(), testkit.Write(f.t, f.t.TempDir(), "sheet.csv", text))
+}
+
+func (f field) add(text string) {
+	f.t.Helper()
+	read, err := f.read(text)
+	testkit.Must(f.t, err)
+	read.Apply(f.Session, false)
+}
+
+func (f field) edit(i int, edit func(*session.Draft)) { f.Edit("test", f.State().Photos[i].ID, edit) }
+
+func (f field) takenOn(days ...int) {
+	for i, day := range days {
+		f.Observe(f.State().Photos[i].ID, photo.Info{Width: 200, Taken: time.Date(2026, 7, day, 9, i, 0, 0, time.UTC)}, nil)
+	}
+}
+
+func (f field) has(table func(*Trial) sheet.Page, columns, want string) {
+	f.t.Helper()
+	page := table(Build(f.State()))
+	var rows []string
+	for _, row := range page.Rows {
+		var cells []string
+		for _, name := range strings.Fields(columns) {
+			cells = append(cells, sheet.Show(row[sheet.Header(page.Header).Column(name)]))
+		}
+		rows = append(rows, strings.Join(cells, " "))
+	}
+	testkit.Equal(f.t, columns, strings.Join(rows, " | "), want)
+}
+
+func TestTheOatPapersTable3(t *testing.T) {
+	for model, want := range map[string]string{
+		"vgg16": "0.760 3.0 3.2863 0.5654", "resnet50": "0.736 3.3 3.8079 0.4165", "improved": "0.896 1.3 1.5166 0.9074",
+		"ling": "0.824 2.2 2.5298 0.7425", "huang": "0.904 1.2 1.6125 0.8954",
+	} {
+		c, err := ReadPairs(testkit.Real(t, "formats/counts/oat-paper-table3.csv"), "", model)
+		testkit.Must(t, err)
+		testkit.Equal(t, model, fmt.Sprintf("%.3f %.1f %.4f %.4f", c.CountAccuracy, c.MAE, c.RMSE, c.R2), want)
+	}
+}
+
+func TestSheetsAsPeopleSaveThemGiveTheSameSamples(t *testing.T) {
+	var workbook bytes.Buffer
+	testkit.Must(t, sheet.WriteWorkbook(&workbook, []sheet.Page{{Name: "Notes", Header: []string{"Sown in April"}}, {
+		Name: "Counts", Header: []string{"plot", "variety", "manual"}, Rows: [][]any{{"001", "A", 12.5}, {"001", "A", math.NaN()}, {"002", "B", 0.0}},
+	}}))
+	for _, text := range []string{
+		"plot,variety,manual\n001,A,12.5\n001,A,\n002,B,0\n",
+		"2026 oat trial;;\n\nPlot ID;variety;Ear count\n001;A;12,5\n;;\n001;A;NA\n002;B;0\nTotal;;12,5\n",
+		"plot,sample,variety,count_1,count_2\n001,1,A,12,13\n002,1,B,0,-\n",
+		`"plot_id","trait","value","timestamp","person","location","number"` + "\n" + `"001","variety","A","","","",""` + "\n" +
+			`"001","ear_count","12.5","2026-07-14 09:00:00.0+02:00","p1","","1"` + "\n" + `"001","ear_count","NA","2026-07-14 09:01:00.0+02:00","p1","","2"` + "\n" +
+			`"002","ears","0","2026-07-14 09:02:00.0+02:00","p1","","1"` + "\n" + `"002","variety","B","","","",""` + "\n" + `"002","picture","002_x.jpg","","","",""` + "\n",
+		workbook.String(),
+	} {
+		f := newField(t, "001_a.jpg", "001_b.jpg", "Plot 002/1.jpg")
+		f.add(text)
+		f.add(text) // again, which changes nothing
+		f.has((*Trial).SampleTable, "plot variety manual model manual_ears_per_m2", "001 A 12.5 10 50 | 001 A – 20 – | 002 B 0 30 0")
+		testkit.Equal(t, "steps", f.State().Done, 4)
+	}
+}
+
+func TestAmbiguousSheetsAreRefusedByRow(t *testing.T) {
+	f := newField(t, "a/1.jpg", "b/1.jpg")
+	for text, saying := range map[string][]string{
+		"plot;count\n1;1,234\n":             {"row 2", "thousands"},
+		"plot,count\n1,5\n2,lots\n":         {"row 3", "not a number"},
+		"plot,count\n1,-5\n":                {"row 2", "between 0"},
+		"plot,date,count\n1,01/02/2026,5\n": {"row 2", "day and month"},
+		"photo,count\n1.jpg,5\n":            {"row 2", "more than one photo"},
+		"plot,variety,count\n1,A,5\n,A,6\n": {"row 3", "no plot"},
+		"variety,count\nA,5\n":              {"plot or photo"},
+	} {
+		_, err := f.read(text)
+		testkit.Fails(t, err, append(saying, "sheet.csv")...)
+	}
+}
+
+func TestDensityRollsUpFromSamplesToPlotsToGroups(t *testing.T) {
+	f := newField(t, "1_a.jpg", "1_b.jpg", "1_c.jpg", "2_a.jpg", "3_a.jpg")
+	f.add("plot,treatment,grains per ear,TGW\n1,N,50,40\n2,N,,\n3,none,,\n")
+	first := f.State().Boxes(f.State().Photos[0])[:5]
+	f.edit(0, func(d *session.Draft) { d.Remove(first...); d.Verify() })
+	second := f.State().Photos[1].ID
+	f.edit(2, func(d *session.Draft) { d.SameAs = second })
+	f.edit(4, func(d *session.Draft) { d.Quadrat.Area = 0 })
+	f.has((*Trial).SampleTable, "verified model ears_per_m2 density_from", "5 10 20 verified | – 25 100 model | – 40 160 model | – 50 – ")
+	f.has((*Trial).PlotTable, "plot ears_per_m2 sd n yield_t_per_ha", "1 60 56.6 2 1.20 | 2 160 – 1 – | 3 – – 0 –")
+	f.has(func(t *Trial) sheet.Page { return t.GroupTable("treatment") }, "treatment ears_per_m2 n", "N 110 2 | none – 0")
+}
+
+func TestOnlyEarsCentredInsideTheQuadratCount(t *testing.T) {
+	for shape, points := range map[annotation.Shape][4]annotation.Point{
+		annotation.Corners: {{X: 4, Y: 0}, {X: 12, Y: 100}, {X: 12, Y: 0}, {X: 4, Y: 100}},
+		annotation.Ring:    {{X: 8, Y: 0}, {X: 8, Y: 100}, {X: 12, Y: 50}, {X: 4, Y: 50}},
+	} {
+		f := newField(t, "a.jpg")
+		f.edit(0, func(d *session.Draft) { d.SetQuadrat(annotation.Marked(shape, points, 0.5)) })
+		testkit.Equal(t, "status", f.State().Photos[0].Status(), annotation.Detected)
+		f.edit(0, (*session.Draft).Verify)
+		f.has((*Trial).SampleTable, "verified model ears_per_m2", "4 4 8")
+		f.edit(0, func(d *session.Draft) { d.SetQuadrat(annotation.Quadrat{Area: 1}) })
+		f.has((*Trial).SampleTable, "verified model", "– 10")
+	}
+}
+
+func TestCaptureOrderSkipsRetakesAndKeepsVisitsApart(t *testing.T) {
+	f := newField(t, "IMG_1.jpg", "IMG_2.jpg", "IMG_3.jpg", "IMG_4.jpg", "IMG_5.jpg")
+	f.takenOn(14, 14, 14, 21, 21)
+	f.add("plot,date,count\nB,14/07/2026,11\nA,14/07/2026,33\nB,21/07/2026,44\nA,28/07/2026,55\n")
+	order := NewOrder(f.State())
+	order.PerPlot, order.Retakes[order.Photos[1].ID] = 1, true
+	order.Apply(f.Session)
+	f.has((*Trial).SampleTable, "plot date manual model",
+		"B 2026-07-14 11 10 | B 2026-07-21 44 40 | A 2026-07-14 33 30 | A 2026-07-21 – 50 | A 2026-07-28 55 –")
+	testkit.Says(t, fmt.Sprint(Build(f.State()).Notes), "1 counted sample could not be paired")
+}
+
+func TestPastedCountsKeepTheirGapsAndPeopleAreAveraged(t *testing.T) {
+	f := newField(t, "a.jpg", "b.jpg", "c.jpg")
+	enter := func(who, text string) error {
+		f.SetPractice(storage.Practice{Who: who})
+		var targets []Target
+		for _, s := range Build(f.State()).Samples {
+			targets = append(targets, Target{s.ID, s.Counts})
+		}
+		_, err := Enter(f.Session, targets, text, "")
+		return err
+	}
+	testkit.Must(t, enter("p1", "99\r\n\r\n33\r\n"))
+	testkit.Must(t, enter("p1", "10"))
+	testkit.Must(t, enter("p2", "14"))
+	testkit.Fails(t, enter("p2", "1\nx"), "no count was entered")
+	testkit.Must(t, f.Flush())
+	reopened, err := session.Read(f.State().Folder)
+	testkit.Must(t, err)
+	defer reopened.Abandon()
+	c := Build(reopened.State()).Likeliest()
+	testkit.Equal(t, "pairs", fmt.Sprint(c.X, c.Y, c.Incomplete), "[12 33] [10 30] 1")
+	testkit.Equal(t, "figures", fmt.Sprintf("%.3f %.3f %.3f %.3f", c.Bias, c.Slope, c.UpperLimit, c.BetweenPeople), "-2.500 0.952 -1.114 2.828")
+	_, err = f.Undo()
+	testkit.Must(t, err)
+	f.has((*Trial).SampleTable, "manual", "10 | – | 33")
+}
+
+func TestAnUntaughtCropGetsNoDensityFromTheModelUntilChecked(t *testing.T) {
+	var names []string
+	for i := range checksNeeded + 1 {
+		names = append(names, fmt.Sprintf("%02d.jpg", i))
+	}
+	f := newField(t, names...)
+	f.SetCrop("oat")
+	for i := range checksNeeded {
+		testkit.Equal(t, "source", Build(f.State()).Samples[checksNeeded].Source, "")
+		f.edit(i, (*session.Draft).Verify)
+	}
+	testkit.Equal(t, "source", Build(f.State()).Samples[checksNeeded].Source, Model)
+}
+
+func TestTheFittedThresholdTakesInWhatAPersonAdded(t *testing.T) {
+	f := newField(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg", "e.jpg")
+	_, err := FitThreshold(f.State())
+	testkit.Fails(t, err, "at least 5")
+	f.SetThreshold(0.1)
+	for i := range 5 {
+		f.edit(i, (*session.Draft).Verify)
+	}
+	f.SetThreshold(0.5)
+	fit, err := FitThreshold(f.State())
+	testkit.Must(t, err)
+	testkit.Equal(t, "fit", fit, Fit{Threshold: 0.3, Photos: 5, Now: 2, Expected: 0})
+}
+
+func FuzzReadSheet(f *testing.F) {
+	f.Add("plot,date,sample,count_1,count_2,area\n1,14/07/26,1,5,6,0.25\n")
+	f.Add("photo;trait;value\na.jpg;ears;5,5\n")
+	base := newField(f, "a.jpg")
+	f.Fuzz(func(t *testing.T, text string) {
+		read, err := field{base.Session, t}.read(text)
+		for i := 0; err == nil && i < len(read.counts); i++ {
+			if ears := read.counts[i].Ears; !(ears >= 0) {
+				t.Errorf("read a count of %f", ears)
+			}
+		}
+	})
+}
+
+func BenchmarkTablesOf5000Photos(b *testing.B) {
+	names, text := make([]string, 5000), "plot,variety,count\n"
+	for i := range names {
+		names[i], text = fmt.Sprintf("%d_%d.jpg", i/4, i%4), text+fmt.Sprintf("%d,v%d,%d\n", i/4, i/40, i%90)
+	}
+	f := newField(b, names...)
+	f.add(text)
+	for b.Loop() {
+		trial := Build(f.State())
+		trial.Likeliest()
+		ForReading(trial.SampleTable())
+	}
+}

@@ -1,0 +1,35 @@
+package sheet
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/earmark/earmark/internal/testkit"
+)
+
+func TestDatesReadTheSameInAnyUsualSpelling(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		layout := rapid.SampledFrom([]string{"2006-01-02", "2006/1/2 15:04", "02/01/2006", "1/2/06", "2.1.2006", "2-Jan-06", "Jan 2, 2006"}).Draw(t, "layout")
+		settling := time.Date(2026, 7, 25, 0, 0, 0, 0, time.UTC)
+		date := settling.AddDate(0, 0, rapid.IntRange(-2000, 2000).Draw(t, "days"))
+		table := Table{Header: Header{"date"}, Rows: []Row{{2, []string{date.Format(layout)}}, {3, []string{settling.Format(layout)}}}}
+		if got, err := table.Dates(0); err != nil || got[0] != date.Format(time.DateOnly) {
+			t.Fatalf("%s gave %v, %v", date.Format(layout), got, err)
+		}
+	})
+}
+
+func TestAnyTextComesBackAndNoneIsAFormula(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		text := strings.TrimSpace(rapid.StringOf(rapid.RuneFrom([]rune(`=+-@'",; 1aé`))).Draw(t, "text"))
+		var file strings.Builder
+		_ = WriteCSV(&file, Page{Header: []string{"key", "text"}, Rows: [][]any{{"k", text}}})
+		table, err := Read(strings.NewReader(file.String()), func(h Header) bool { return h.Column("text") == 1 })
+		if err != nil || table.Rows[0].Text(1) != text || strings.IndexAny(table.Rows[0].Cell(1), "=+@") == 0 {
+			t.Fatalf("%q was written as %q", text, &file)
+		}
+	})
+}
