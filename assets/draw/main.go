@@ -54,7 +54,7 @@ func (s scene) draw(random *rand.Rand) *image.NRGBA {
 	var placed []complex128
 	for len(placed) < s.ears {
 		at := p.anywhere(50)
-		if nearest(at, placed) < 88 {
+		if nearest(at, placed) < 88 || imag(at) > height-110 { // clear of the caption
 			continue
 		}
 		placed = append(placed, at)
@@ -77,12 +77,12 @@ func caption(picture *image.NRGBA) image.Image {
 	if err != nil {
 		log.Fatal(err)
 	}
-	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: 18, DPI: 72})
+	face, err := opentype.NewFace(typeface, &opentype.FaceOptions{Size: 34, DPI: 72})
 	if err != nil {
 		log.Fatal(err)
 	}
-	plate := imaging.New(232, 30, color.Black)
-	(&font.Drawer{Dst: plate, Src: image.White, Face: face, Dot: fixed.P(10, 21)}).DrawString("Drawn scene, not a photo")
+	plate := imaging.New(picture.Rect.Dx(), 52, color.Gray{40})
+	(&font.Drawer{Dst: plate, Src: image.NewUniform(color.Gray{170}), Face: face, Dot: fixed.P(400, 38)}).DrawString("Drawn scene, not a photo")
 	return imaging.Paste(picture, plate, image.Pt(0, picture.Rect.Dy()-plate.Rect.Dy()))
 }
 

@@ -45,7 +45,7 @@ func (e *Engine) Choose(choice Choice, trial func() Trial) error {
 	case choice == GPU:
 		return e.insist(trial())
 	default:
-		e.status.Reason = "a GPU is being tried"
+		e.status.Reason = "it starts at once, and a GPU takes over in a batch long enough to prove it faster"
 		e.settled.Go(func() { e.compete(trial(), choice == Afresh) })
 	}
 	return nil

@@ -22,7 +22,7 @@ var (
 
 	// countName matches a folded name such as manual, count_2 or ear count (Anna), but not ear length.
 	countName = regexp.MustCompile(`^(manual|hand|field|counts?($|[^r])|n?(ears?|spikes?|heads?|panicles?)(count|number|no|\d|$)|(number|no)of(ears|spikes|heads|panicles))`)
-	notCount  = regexp.MustCompile(`^field($|name|id|no|book)|^counter|^countedby|^county|m2|m²|density`)
+	notCount  = regexp.MustCompile(`^field($|name|id|no|book)|^counter|^countedby|^county|m2|m²|density|date|notes?$|sd$|^manualn$`)
 )
 
 func namesCounts(name string) bool {
@@ -42,6 +42,9 @@ func findColumns(h sheet.Header) columns {
 	c := columns{
 		plot: h.Column(plotNames...), photo: h.Column(photoNames...), sample: h.Column(sampleNames...), date: h.Column(dateNames...),
 		who: h.Column(whoNames...), place: h.Column(placeNames...), area: h.Column(areaNames...), trait: -1, value: -1,
+	}
+	if c.photo >= 0 && c.plot == h.Column("id") { // which then only numbers the rows
+		c.plot = -1
 	}
 	known := []int{c.plot, c.photo, c.sample, c.date, c.who, c.place, c.area}
 	if trait, value := h.Column("trait", "variable"), h.Column("value"); min(trait, value) >= 0 {

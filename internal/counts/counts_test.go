@@ -108,6 +108,15 @@ func TestSheetsAsPeopleSaveThemGiveTheSameSamples(t *testing.T) {
 	}
 }
 
+func TestOnlyColumnsOfCountsAreTakenForCounts(t *testing.T) {
+	for name, want := range map[string]bool{
+		"Manual": true, "count 2": true, "Ear count (p1)": true, "No. of ears": true, "spikes": true, "field count": true,
+		"country": false, "ear length": false, "heading date": false, "field": false, "count date": false, "manual_n": false, "ears per m2": false,
+	} {
+		testkit.Equal(t, name, namesCounts(name), want)
+	}
+}
+
 func TestAmbiguousSheetsAreRefusedByRow(t *testing.T) {
 	f := newField(t, "a/1.jpg", "b/1.jpg")
 	for text, saying := range map[string][]string{

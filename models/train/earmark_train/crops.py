@@ -12,7 +12,7 @@ from torch.utils.data import IterableDataset, get_worker_info
 from earmark_train.colour import degrade, flatten_light, recolour, relight
 from earmark_train.photos import Boxes, Photo, Pixels
 from earmark_train.presets import Preset
-from earmark_train.weeds import draw_weeds
+from earmark_train.weeds import add_lettering, draw_weeds
 
 _KEPT_OVER_INPUT = 1.25  # photos are kept a little larger than the network sees them
 _WEED_SCENES = 300
@@ -102,6 +102,8 @@ class Crops(IterableDataset[tuple[Tensor, Tensor]]):
             pixels = flatten_light(pixels, rng)
         if rng.random() < 0.25:
             pixels = relight(pixels, rng)
+        if rng.random() < 0.15:
+            add_lettering(pixels, rng, 2)
         return degrade(pixels, rng), boxes
 
     def __iter__(self) -> Iterator[tuple[Tensor, Tensor]]:

@@ -53,7 +53,7 @@ _LAPTOP = Preset(
     input_size=512,
     crop_size=320,
     batch_size=16,
-    steps=29_000,
+    steps=31_000,
     optimizer="muon",
     learning_rate=3e-3,
 )

@@ -70,16 +70,18 @@ def _stones(scene: Pixels, rng: Generator) -> Pixels:
     return _paint(scene, mask, _soil(rng) * rng.uniform(0.9, 1.6), 0.6)
 
 
-def _lettering(scene: Pixels, rng: Generator) -> None:
+def add_lettering(scene: Pixels, rng: Generator, lines: int) -> None:
     """Date stamps and plot signs: a row of small letters looks much like a row of spikelets."""
-    letters = list(string.ascii_letters + string.digits * 3 + " " * 12 + ":-/.")
-    for _ in range(rng.integers(5, 16)):
+    letters = list(
+        string.ascii_letters + string.ascii_lowercase + string.digits * 2 + " " * 12 + ":-/."
+    )
+    for _ in range(lines):
         text = "".join(rng.choice(letters, rng.integers(3, 20)))
         font, size = int(rng.choice([0, 2, 3])), float(np.exp(rng.uniform(-1.5, -0.1)))
         weight = int(rng.integers(1, 3))
         (width, height), below = cv2.getTextSize(text, font, size, weight)
-        x, y = (int(v) for v in rng.integers(0, _SIZE, 2))
-        ink = 255 if rng.random() < 0.65 else 0
+        x, y = (int(v) for v in rng.integers(-12, len(scene), 2))
+        ink = int(rng.integers(170, 256)) if rng.random() < 0.7 else 0
         if ink == 0 or rng.random() < 0.6:
             plate = (abs(255 - ink - int(rng.integers(60))),) * 3
             cv2.rectangle(scene, (x - 4, y - height - 3), (x + width + 4, y + below + 1), plate, -1)
@@ -99,5 +101,5 @@ def draw_weeds(rng: Generator, grounds: list[Pixels]) -> Pixels:
     for _ in range(rng.integers(1, 4)):
         scene = _leaves(scene, rng, centres, length)
     if rng.random() < 0.5:
-        _lettering(scene, rng)
+        add_lettering(scene, rng, 10)
     return scene
