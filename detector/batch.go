@@ -3,6 +3,7 @@ package detector
 import (
 	"context"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/semaphore"
@@ -51,6 +52,10 @@ func (d *Detector) detectWithin(ctx context.Context, path string, memory *semaph
 		return Result{}, err
 	}
 	defer memory.Release(need)
+	if need == decodingBudget {
+		// Left to itself, the collector would let garbage grow as large as the photo.
+		defer debug.SetMemoryLimit(debug.SetMemoryLimit(file.Memory() + decodingBudget))
+	}
 	if need > decodingBudget/4 {
 		defer runtime.GC() // before the next large photo is decoded on top of this one
 	}

@@ -132,11 +132,11 @@ func (s *subject) run(ctx context.Context, scale float64, tiles []tile) (*pass, 
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	seen := &pass{scale: scale}
-	for _, f := range found {
-		seen.boxes, seen.capScore = append(seen.boxes, f.Boxes...), max(seen.capScore, f.CapScore)
+	seen, lists := &pass{scale: scale}, make([][]annotation.Box, len(found))
+	for i, f := range found {
+		lists[i], seen.capScore = f.Boxes, max(seen.capScore, f.CapScore)
 	}
-	seen.boxes = s.suppress(seen.boxes, len(tiles))
+	seen.boxes = s.suppress(slices.Concat(lists...), len(tiles))
 	return seen, nil
 }
 

@@ -51,7 +51,7 @@ func (w *workspace) export() {
 	form := widget.NewForm(append([]*widget.FormItem{
 		widget.NewFormItem("Format", kit.Then(formatChoice(transfer.Formats, &index), rename)), widget.NewFormItem("Photos", include),
 	}, target.Items...)...)
-	d := w.Ask("Export", "Export", form, func() error {
+	w.Ask("Export", "Export", form, func() error {
 		format, all := transfer.Formats[index], include.Selected == more
 		if !all && counts[annotation.Verified] == 0 {
 			return fmt.Errorf("%w. Verify some with Space, or include the others", transfer.ErrNothingVerified)
@@ -62,7 +62,6 @@ func (w *workspace) export() {
 		}
 		return err
 	})
-	w.Type(d, target.Name)
 }
 
 func (w *workspace) write(format formats.Format, all bool, path string) {

@@ -24,8 +24,8 @@ type modelControl struct {
 	settings detector.Settings
 	choice   device.Choice
 	// What the last detector to load said of itself.
-	name, description string
-	device            device.Status
+	name, key, description string
+	device                 device.Status
 
 	turn     int                // counts attempts, so that a replaced one is ignored
 	cancel   context.CancelFunc // nil when idle
@@ -138,7 +138,7 @@ func (m *modelControl) run(ctx context.Context, settings detector.Settings, choi
 	}
 	defer d.Close()
 	post(func() {
-		m.settings, m.name, m.description, m.device = settings, d.Model.Name, detection.Describe(d), d.Device()
+		m.settings, m.name, m.key, m.description, m.device = settings, d.Model.Name, d.Key(), detection.Describe(d), d.Device()
 	})
 	if ctx.Err() != nil || !wanted(d) {
 		return nil
@@ -170,6 +170,8 @@ func (m *modelControl) refresh(state *session.State) {
 	switch {
 	case run != nil && run.Key == "":
 		about = "Imported boxes: " + run.Name
+	case run != nil && m.key != "" && run.Key != m.key && !m.Pending():
+		about = "Boxes from an earlier model"
 	case m.name != "":
 		about = m.name + "  ·  " + m.device.Name()
 	case m.Pending():
@@ -182,5 +184,5 @@ func (m *modelControl) refresh(state *session.State) {
 		kit.SetButton(m.toggle, "Detect", widget.MediumImportance)
 	}
 	undetected := func(p *session.Photo) bool { return p.Result == nil && p.Problem == "" }
-	kit.SetVisible(m.toggle, m.Pending() || run == nil || run.Key == "" || slices.ContainsFunc(state.Photos, undetected))
+	kit.SetVisible(m.toggle, m.Pending() || run == nil || run.Key != m.key || slices.ContainsFunc(state.Photos, undetected))
 }

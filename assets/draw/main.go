@@ -18,22 +18,22 @@ import (
 
 type scene struct {
 	name            string
-	ears            int
+	ears, leaves    int
 	soil, leaf, ear tone
 	awns            float64 // length, in ear lengths
 }
 
 var scenes = []scene{
-	{"drawn-1-green", 34, tone{34, 36, 24}, tone{70, 122, 62}, tone{176, 200, 124}, 0},
-	{"drawn-2-ripe", 28, tone{58, 40, 24}, tone{150, 116, 58}, tone{228, 194, 122}, 0.45},
-	{"drawn-3-crowded", 58, tone{22, 30, 26}, tone{72, 116, 92}, tone{168, 196, 146}, 0.2},
-	{"drawn-4-shade", 22, tone{14, 18, 14}, tone{40, 68, 44}, tone{104, 124, 82}, 0},
-	{"drawn-5-no-ears", 0, tone{84, 62, 42}, tone{86, 136, 60}, tone{}, 0},
+	{"drawn-1-green", 34, 900, tone{34, 36, 24}, tone{70, 122, 62}, tone{176, 200, 124}, 0},
+	{"drawn-2-ripe", 28, 900, tone{58, 40, 24}, tone{150, 116, 58}, tone{228, 194, 122}, 0.45},
+	{"drawn-3-crowded", 58, 900, tone{22, 30, 26}, tone{72, 116, 92}, tone{168, 196, 146}, 0.2},
+	{"drawn-4-shade", 22, 900, tone{14, 18, 14}, tone{40, 68, 44}, tone{104, 124, 82}, 0},
+	{"drawn-5-no-ears", 0, 160, tone{84, 62, 42}, tone{86, 136, 60}, tone{}, 0},
 }
 
 func main() {
 	for i, s := range scenes {
-		save(caption(s.draw(rand.New(rand.NewPCG(7, uint64(i))))), "demo/"+s.name+".jpg")
+		save(caption(s.draw(rand.New(rand.NewPCG(8, uint64(i))))), "demo/"+s.name+".jpg")
 	}
 	save(icon(), "icon.png")
 }
@@ -45,10 +45,10 @@ func save(picture image.Image, name string) {
 }
 
 func (s scene) draw(random *rand.Rand) *image.NRGBA {
-	const width, height, leaves = 1200, 900, 900
+	const width, height = 1200, 900
 	p := newPainter(width, height, s.soil, random)
-	for i := range leaves {
-		depth := 0.25 + 0.8*float64(i)/leaves
+	for i := range s.leaves {
+		depth := 0.25 + 0.8*float64(i)/float64(s.leaves)
 		p.leaf(p.anywhere(-100), p.heading()*complex(p.between(160, 380), 0), s.leaf.times(depth).varied(random))
 	}
 	var placed []complex128

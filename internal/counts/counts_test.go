@@ -146,6 +146,12 @@ func TestDensityRollsUpFromSamplesToPlotsToGroups(t *testing.T) {
 	f.has(func(t *Trial) sheet.Page { return t.GroupTable("treatment") }, "treatment ears_per_m2 n", "N 110 2 | none – 0")
 }
 
+func TestAFieldCountKeepsTheAreaItWasMadeIn(t *testing.T) {
+	f := newField(t, "1_a.jpg")
+	f.add("plot,count,area\n1,30,0.5\n")
+	f.has((*Trial).SampleTable, "ears_per_m2 manual_ears_per_m2", "40 60")
+}
+
 func TestOnlyEarsCentredInsideTheQuadratCount(t *testing.T) {
 	for shape, points := range map[annotation.Shape][4]annotation.Point{
 		annotation.Corners: {{X: 4, Y: 0}, {X: 12, Y: 100}, {X: 12, Y: 0}, {X: 4, Y: 100}},

@@ -52,7 +52,8 @@ type Sample struct {
 	Source  Measure
 	Density float64
 
-	number int
+	number    int
+	sheetArea float64 // which a photo of the sample need not match
 }
 
 // Count is one kind of count of the sample.
@@ -66,6 +67,9 @@ func (s *Sample) Count(measure Measure) float64 {
 		return Mean(s.Counts, measure)
 	}
 }
+
+// ManualDensity is the manual count over the area that its sheet gives, or else the photo's.
+func (s *Sample) ManualDensity() float64 { return s.Count(Manual) / cmp.Or(s.sheetArea, s.Area) }
 
 // Mean averages the manual counts of one kind.
 func Mean(counts []storage.ManualCount, measure Measure) float64 {
@@ -199,7 +203,7 @@ func (t *Trial) join(counts map[session.ID][]storage.ManualCount) {
 				t.Samples, apart = append(t.Samples, s), apart+min(1, len(dates[v.plot]))
 			}
 			s.Date, s.Name = cmp.Or(s.Date, from.Date), cmp.Or(from.Name, strconv.Itoa(s.number))
-			s.Counts = slices.Concat(s.Counts, counts[from.ID])
+			s.Counts, s.sheetArea = slices.Concat(s.Counts, counts[from.ID]), from.Area
 		}
 	}
 	t.Notes.Tally(apart, "counted sample", "%s could not be paired with a photo of the plot, since the dates or the numbers of samples differ; "+

@@ -67,7 +67,7 @@ func (t *Trial) SampleTable() sheet.Page {
 		}
 		page.Rows = append(page.Rows, t.withTraits([]any{
 			strings.Join(photos, "; "), s.Plot, s.Date, s.Name, s.Count(Manual), s.Verified, s.Model,
-			s.Area, s.Density, string(s.Source), s.Count(Manual) / s.Area, float64(len(s.Counts)),
+			s.Area, s.Density, string(s.Source), s.ManualDensity(), float64(len(s.Counts)),
 		}, s.Plot, traits))
 	}
 	return page
@@ -118,7 +118,7 @@ func (t *Trial) plots() (plots []*summary) {
 		}
 		plot := plots[len(plots)-1]
 		plot.density.add(s.Density, string(s.Source))
-		plot.manual.add(s.Count(Manual) / s.Area)
+		plot.manual.add(s.ManualDensity())
 		if plot.yield.add(s.Density * t.gramsPerEar(s.Plot) / 100); math.IsNaN(s.Verified) {
 			plot.count.add(s.Model)
 		} else {

@@ -35,7 +35,6 @@ func newAgreement(v *Screen) *agreement {
 	for i, measure := range []*counts.Measure{&a.found, &a.right} {
 		a.selects[i] = kit.Then(kit.Choice(measure, counts.Measures, measureTitles...), func() {
 			a.chosen = true
-			v.host.Release()
 			v.window.Changed()
 		})
 		a.charts[i] = newChart(func(point int) { v.open(a.comparison.Samples[point]) })

@@ -51,7 +51,7 @@ func (v *Screen) MakeReport() {
 	named := func() string { return strings.TrimSuffix(target.Name.Text, filepath.Ext(target.Name.Text)) + extension }
 	kind := kit.Choice(&extension, report.Extensions, "Web page, for reading and printing", "Excel workbook", "CSV with a row for each sample, for R")
 	form := widget.NewForm(append([]*widget.FormItem{widget.NewFormItem("Kind", kit.Then(kind, func() { target.Name.SetText(named()) }))}, target.Items...)...)
-	v.host.Type(v.host.Ask("Report", "Write it", form, func() error {
+	v.host.Ask("Report", "Write it", form, func() error {
 		if filepath.Ext(target.Name.Text) != extension {
 			target.Name.SetText(target.Name.Text + extension)
 		}
@@ -60,7 +60,7 @@ func (v *Screen) MakeReport() {
 			v.host.Post(func() { v.writeReport(path) })
 		}
 		return err
-	}), target.Name)
+	})
 }
 
 func (v *Screen) writeReport(path string) {

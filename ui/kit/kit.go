@@ -122,7 +122,12 @@ func Tight(objects ...fyne.CanvasObject) *fyne.Container {
 // Choice is a drop-down list that sets a variable to one of some values, each with a title.
 func Choice[T comparable](variable *T, values []T, titles ...string) *widget.Select {
 	choice := &widget.Select{Options: titles, Selected: titles[max(0, slices.Index(values, *variable))]}
-	choice.OnChanged = func(title string) { *variable = values[slices.Index(titles, title)] }
+	choice.OnChanged = func(title string) {
+		*variable = values[slices.Index(titles, title)]
+		if canvas := fyne.CurrentApp().Driver().CanvasForObject(choice); canvas != nil {
+			canvas.Unfocus() // or it would swallow Enter and Esc
+		}
+	}
 	return choice
 }
 

@@ -39,7 +39,7 @@ var colours = map[fyne.ThemeColorName]pair{
 	theme.ColorNameSeparator:           {0xdde2e0ff, 0x323839ff},
 	theme.ColorNameSelection:           {0x1b6b5230, 0x46b89240},
 	theme.ColorNameFocus:               {0x1b6b5240, 0x46b89250},
-	theme.ColorNameDisabled:            {0x9aa3a0ff, 0x69716fff},
+	theme.ColorNameDisabled:            {0x6f7875ff, 0x7f8885ff},
 	theme.ColorNameSuccess:             {0x17703cff, 0x62d38fff},
 	theme.ColorNameWarning:             {0x8f4f00ff, 0xffc062ff},
 	theme.ColorNameError:               {0xb3261eff, 0xff8a80ff},
