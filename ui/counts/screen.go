@@ -73,7 +73,8 @@ func New(host kit.Host, s *session.Session, window Window) *Screen {
 	v := &Screen{host: host, session: s, window: window, advice: kit.Paragraph(""), counter: kit.NewCounter(s)}
 	v.choice = &widget.Select{Options: []string{bySample}, Selected: bySample, OnChanged: func(string) { host.Release(); window.Changed() }}
 	v.entry, v.agreement = host.NewCountEntry(v.enter), newAgreement(v)
-	v.table = newTable(func() { host.Window.Canvas().Focus(v.entry) })
+	// The table takes the keyboard after it reports a selection, so the entry takes it later still.
+	v.table = newTable(func() { host.Post(func() { host.Window.Canvas().Focus(v.entry) }) })
 	v.entry.PlaceHolder, v.advice.Importance = "Type and press Enter, or paste a column", widget.WarningImportance
 	v.entryBar = container.NewBorder(nil, nil, kit.Heading("Manual count"),
 		container.NewHBox(kit.Wide(130, v.counter.Who), v.counter.Place, widget.NewButton("Open photo", v.openSelected)), v.entry)

@@ -1,6 +1,6 @@
 """Named network sizes, each with the settings it is trained with."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,6 @@ _LAPTOP = Preset(
 
 PRESETS = {
     "laptop": _LAPTOP,
-    "laptop-pan": replace(_LAPTOP, head_strides=(8, 16, 32)),
     # RepLKNet-31B under YOLOX-L's neck and head. The paper gives no widths and no final loss
     # settings; the latter are the defaults of the asymmetric loss's authors.
     "paper": Preset(
