@@ -57,6 +57,7 @@ func (f Format) Fit(set *annotation.Set) (*annotation.Set, words.Notes, error) {
 	if f.Has(HoldsBoxes) {
 		notes.Tally(uncounted, "box", "left out %s of labels that are not counted, since this format has one class")
 		notes.Tally(marked, "photo", "on %s only the boxes inside the quadrat are written; a dataset also masks what lies outside")
+		notes.Tally(len(set.Domains), "domain", "the descriptions of %s go in a file of their own, with the format gwhd-metadata")
 		f.noteLosses(&notes, fitted, detected, domains)
 	}
 	return fitted, notes, nil

@@ -47,9 +47,11 @@ func findColumns(h sheet.Header) columns {
 		c.plot = -1
 	}
 	known := []int{c.plot, c.photo, c.sample, c.date, c.who, c.place, c.area}
-	if trait, value := h.Column("trait", "variable"), h.Column("value"); min(trait, value) >= 0 {
-		c.trait, c.value = trait, value
-		known = append(known, trait, value, h.Column("location"), h.Column("number"))
+	if trait, value := longColumns(h); min(trait, value) >= 0 {
+		if c.trait, c.value = trait, value; max(c.plot, c.photo) < 0 {
+			c.plot = 0 // Field Book puts the unique id first, under whatever name the user gave it
+		}
+		known = append(known, c.plot, trait, value, h.Column("location"), h.Column("number"))
 	}
 	for i, name := range h {
 		switch {
@@ -63,6 +65,11 @@ func findColumns(h sheet.Header) columns {
 	return c
 }
 
+func longColumns(h sheet.Header) (trait, value int) {
+	return h.Column("trait", "variable"), h.Column("value")
+}
+
 func isSheetHeader(h sheet.Header) bool {
-	return len(h) > 1 && max(h.Column(plotNames...), h.Column(photoNames...)) >= 0
+	trait, value := longColumns(h)
+	return min(trait, value) > 0 || len(h) > 1 && max(h.Column(plotNames...), h.Column(photoNames...)) >= 0
 }

@@ -98,6 +98,7 @@ func TestSheetsAsPeopleSaveThemGiveTheSameSamples(t *testing.T) {
 		`"plot_id","trait","value","timestamp","person","location","number"` + "\n" + `"001","variety","A","","","",""` + "\n" +
 			`"001","ear_count","12.5","2026-07-14 09:00:00.0+02:00","p1","","1"` + "\n" + `"001","ear_count","NA","2026-07-14 09:01:00.0+02:00","p1","","2"` + "\n" +
 			`"002","ears","0","2026-07-14 09:02:00.0+02:00","p1","","1"` + "\n" + `"002","variety","B","","","",""` + "\n" + `"002","picture","002_x.jpg","","","",""` + "\n",
+		"barcode,variety,trait,value\n001,A,spikes,12.5\n001,A,spikes,\n002,B,spikes,0\n",
 		workbook.String(),
 	} {
 		f := newField(t, "001_a.jpg", "001_b.jpg", "Plot 002/1.jpg")
