@@ -147,6 +147,19 @@ func TestDensityRollsUpFromSamplesToPlotsToGroups(t *testing.T) {
 	f.has(func(t *Trial) sheet.Page { return t.GroupTable("treatment") }, "treatment ears_per_m2 n", "N 110 2 | none – 0")
 }
 
+func TestAPhotosCountsAreThoseOfItsSample(t *testing.T) {
+	f := newField(t, "1_a.jpg", "1_b.jpg", "1_c.jpg", "2_a.jpg", "loose.jpg")
+	first := f.State().Photos[0].ID
+	f.edit(1, func(d *session.Draft) { d.SameAs = first })
+	f.add("plot,count\n1,11\n1,12\n2,21\n")
+	f.add("photo,who,count\n1_c.jpg,p1,14\nloose.jpg,p1,5\n")
+	var means []float64
+	for _, p := range f.State().Photos {
+		means = append(means, Mean(Of(f.State(), p), Manual))
+	}
+	testkit.Equal(t, "manual counts", fmt.Sprint(means), "[11 11 13 21 5]")
+}
+
 func TestAFieldCountKeepsTheAreaItWasMadeIn(t *testing.T) {
 	f := newField(t, "1_a.jpg")
 	f.add("plot,count,area\n1,30,0.5\n")

@@ -28,7 +28,7 @@ func countID(sample session.ID, who string, place storage.Place, repeat int) ses
 // Of lists the manual counts entered for a photo's sample.
 func Of(state *session.State, p *session.Photo) (counts []storage.ManualCount) {
 	if p.Plot != "" && len(state.Samples) > 0 { // a sheet may have counted it
-		for _, s := range Build(state).Samples {
+		for _, s := range Build(onePlot(state, p.Plot)).Samples {
 			if s.ID == p.SampleID() {
 				return s.Counts
 			}
@@ -41,6 +41,34 @@ func Of(state *session.State, p *session.Photo) (counts []storage.ManualCount) {
 	}
 	slices.SortFunc(counts, compareCounts)
 	return counts
+}
+
+// onePlot narrows a session to a plot, within which samples are joined. The window asks for
+// a photo's counts after every edit, and cannot wait for the whole trial.
+func onePlot(state *session.State, plot string) *session.State {
+	narrow, samples := *state, map[session.ID]bool{}
+	narrow.Photos, narrow.Samples, narrow.Counts = nil, map[session.ID]storage.Sample{}, map[session.ID]storage.ManualCount{}
+	for _, p := range state.Photos {
+		if p.Plot == plot {
+			samples[p.SampleID()] = true
+		}
+	}
+	for _, p := range state.Photos {
+		if samples[p.SampleID()] {
+			narrow.Photos, samples[p.ID] = append(narrow.Photos, p), true
+		}
+	}
+	for id, s := range state.Samples {
+		if s.Plot == plot {
+			narrow.Samples[id], samples[id] = s, true
+		}
+	}
+	for id, c := range state.Counts {
+		if samples[c.Sample] {
+			narrow.Counts[id] = c
+		}
+	}
+	return &narrow
 }
 
 // Target is a sample to be counted, with the counts that it has.

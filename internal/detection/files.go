@@ -15,6 +15,7 @@ import (
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/detector"
 	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/session"
 )
 
 // Source is a photo to detect, and the name it goes by in results.
@@ -78,7 +79,7 @@ func Files(ctx context.Context, d *detector.Detector, sources []Source, threshol
 	detector.Batch(ctx, d, next, func(i int, result detector.Result, err error) {
 		mu.Lock()
 		defer mu.Unlock()
-		report(Outcome{sources[i].Name, err, result.CapScore > 0 && result.CapScore >= threshold})
+		report(Outcome{sources[i].Name, err, session.Capped(result.CapScore, threshold)})
 		if err != nil {
 			return
 		}

@@ -160,15 +160,8 @@ func (d *Draft) Verify() {
 	d.Verified, d.Skipped = true, false
 }
 
-// Label gives the ID of the label with a name, adding it if need be.
-func (c *Change) Label(label annotation.Label) ID {
-	if known := c.State.LabelNamed(label.Name); known != nil {
-		return known.ID
-	}
-	return c.addLabel(label)
-}
-
-func (c *Change) addLabel(label annotation.Label) ID {
+// AddLabel adds a label whose name no other has.
+func (c *Change) AddLabel(label annotation.Label) ID {
 	made := c.State.newLabel(label)
 	c.State.Labels = append(slices.Clip(c.State.Labels), made)
 	c.step.Labels = append(c.step.Labels, storage.Diff[Label]{After: &made})
@@ -194,7 +187,7 @@ func (s *Session) SetLabels(labels []Label) error {
 	s.Do("changing the labels", func(c *Change) {
 		for _, label := range labels {
 			if label.ID == (ID{}) {
-				c.addLabel(annotation.Label{Name: label.Name, Counted: label.Counted})
+				c.AddLabel(annotation.Label{Name: label.Name, Counted: label.Counted})
 			} else {
 				c.SetLabel(label)
 			}

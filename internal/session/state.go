@@ -130,7 +130,7 @@ func (s *State) Counted(label ID) bool {
 // IsEar reports whether a box adds to a photo's count: its label is counted, and it is
 // centred inside the quadrat.
 func (s *State) IsEar(p *Photo, label ID, r annotation.Rect) bool {
-	return s.Counted(label) && (p.Quadrat.Shape == "" || p.Quadrat.Contains(r.Centre()))
+	return s.Counted(label) && p.Quadrat.Contains(r.Centre())
 }
 
 // SampleID is the photo's own ID, unless it is a second photo of another's sample.
@@ -218,16 +218,17 @@ func (s *State) ModelCountAt(p *Photo, threshold float64) int {
 func (s *State) Corrections(p *Photo) (added, removed int) {
 	other := func(b Box) bool { return !s.IsEar(p, b.Label, b.Rect) }
 	models, ears := slices.DeleteFunc(s.ModelBoxes(p, s.Threshold), other), slices.DeleteFunc(s.Boxes(p), other)
-	kept := len(models)
-	removed = len(Besides(models, ears))
-	kept = min(kept-removed, len(ears))
+	kept := min(len(models)-len(Besides(models, ears)), len(ears))
 	return len(ears) - kept, len(models) - kept
 }
 
 // Capped reports whether the model's own limit on boxes may have cut a photo's count short.
 func (s *State) Capped(p *Photo) bool {
-	return p.Result != nil && p.Result.CapScore >= s.Threshold && p.Result.CapScore > 0
+	return p.Result != nil && Capped(p.Result.CapScore, s.Threshold)
 }
+
+// Capped reports whether a list that the model filled down to capScore was cut off above a threshold.
+func Capped(capScore, threshold float64) bool { return capScore > 0 && capScore >= threshold }
 
 // CropWarning is what must be said beside a model count if the model was not taught the crop.
 func (s *State) CropWarning() string {

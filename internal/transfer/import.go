@@ -90,9 +90,10 @@ func (p *Plan) differs(state *session.State, from annotation.Photo) bool {
 	if !photo.Edited {
 		return false
 	}
-	own := slices.DeleteFunc(state.Boxes(photo), func(b session.Box) bool { return p.oneClass() && !state.Counted(b.Label) })
+	own := slices.DeleteFunc(state.Boxes(photo), func(b session.Box) bool {
+		return p.oneClass() && !state.Counted(b.Label) || !photo.Quadrat.Contains(b.Centre())
+	})
 	from.Boxes = slices.DeleteFunc(slices.Clone(from.Boxes), func(b annotation.Box) bool { return !photo.Quadrat.Contains(b.Centre()) })
-	own = slices.DeleteFunc(own, func(b session.Box) bool { return !photo.Quadrat.Contains(b.Centre()) })
 	if len(own) != len(from.Boxes) {
 		return true
 	}
@@ -154,7 +155,7 @@ func (p *Plan) labels(c *session.Change, notes *words.Notes) []session.ID {
 			known = &c.State.Labels[0] // the user has renamed it
 		}
 		if known == nil {
-			ids[i], added = c.Label(label), append(added, label)
+			ids[i], added = c.AddLabel(label), append(added, label)
 			continue
 		}
 		if ids[i] = known.ID; p.uses[label.Name] != "" {

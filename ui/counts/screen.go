@@ -15,6 +15,7 @@ import (
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/sheet"
 	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/storage"
 	"github.com/earmark/earmark/ui/kit"
 )
 
@@ -63,7 +64,7 @@ type Screen struct {
 type question struct {
 	photos       **session.Photo
 	done, steps  int
-	settings     any
+	settings     storage.Settings
 	table        string
 	right, found counts.Measure
 }
@@ -111,9 +112,11 @@ func (v *Screen) Refresh(state *session.State) {
 	automatic := !v.agreement.chosen
 	go func() {
 		trial := counts.Build(state)
-		comparison := counts.Compare(trial.Samples, asked.right, asked.found)
+		var comparison *counts.Comparison
 		if automatic {
 			comparison = trial.Likeliest()
+		} else {
+			comparison = counts.Compare(trial.Samples, asked.right, asked.found)
 		}
 		page := tableOf(trial, asked.table, comparison)
 		v.host.Post(func() {
