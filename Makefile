@@ -46,7 +46,7 @@ lint: $(GOLANGCI) .tools/python/ready
 
 bench: build .tools/python/ready .tools/python/peer
 	$(PYTHON) bench/run.py
-	go test -tags $(TAGS) -run '^$$' -bench . ./detector/nms ./internal/counts ./ui/editor
+	go test -tags $(TAGS) -run '^$$' -bench . ./detector/nms ./internal/counts ./internal/review ./ui/editor
 
 .tools/python/ready: scripts/python.sh scripts/requirements.txt
 	@scripts/python.sh

@@ -87,10 +87,10 @@ func (db *DB) Load() (*Contents, error) {
 			return row.Scan(&d.Name, &d.Country, &d.Location, &d.Stage)
 		})
 		r.each(`SELECT value FROM runs ORDER BY id`, func(row *sql.Rows) error { return row.Scan(asJSON{grow(&c.Runs)}) })
-		r.each(`SELECT id, path, size, modified, hash, info, changed, work, boxes FROM photos`, func(row *sql.Rows) error {
+		r.each(`SELECT id, path, size, modified, hash, info, changed, work, boxes, quality FROM photos`, func(row *sql.Rows) error {
 			p, boxes := &Photo{}, sql.RawBytes{}
 			c.Photos = append(c.Photos, p)
-			err := row.Scan(&p.ID, &p.Name, &p.Size, &p.Modified, &p.Hash, asJSON{&p.Info}, &p.Changed, asJSON{&p.Work}, &boxes)
+			err := row.Scan(&p.ID, &p.Name, &p.Size, &p.Modified, &p.Hash, asJSON{&p.Info}, &p.Changed, asJSON{&p.Work}, &boxes, asJSON{&p.Quality})
 			return errors.Join(err, p.Boxes.decode(boxes))
 		})
 		r.trial(c)

@@ -1,6 +1,13 @@
 package storage
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
 	"github.com/google/uuid"
 
 	"github.com/earmark/earmark/annotation"
@@ -62,6 +69,34 @@ type Run struct {
 	ModelFile string  `json:"model_file,omitempty"`
 	NMS       string  `json:"nms,omitempty"`
 	EarSize   float64 `json:"ear_size,omitempty"`
+	// Taught are the photos that its model learned from.
+	Taught annotation.Digests `json:"taught,omitempty"`
+	Rate   float64            `json:"rate,omitempty"` // photos a second, when it last ran
+}
+
+// Model is the same for runs of one model file, and for nothing else.
+func (r *Run) Model() string {
+	hash, _, _ := strings.Cut(r.Key, " ")
+	return cmp.Or(hash, r.ID.String())
+}
+
+// Title tells a run from the others.
+func (r *Run) Title() string {
+	key := strings.Fields(r.Key)
+	switch {
+	case len(key) < 2:
+		return r.Name + " (imported)"
+	case r.EarSize > 0:
+		return fmt.Sprintf("%s, %s NMS, %.0f px ears", r.Name, key[1], r.EarSize)
+	default:
+		return fmt.Sprintf("%s, %s NMS", r.Name, key[1])
+	}
+}
+
+// Cause is what a person said lies behind an error at some place.
+type Cause struct {
+	annotation.Rect
+	Tag string `json:"tag"`
 }
 
 // Work is what a person has done to a photo, apart from its boxes.
@@ -76,6 +111,19 @@ type Work struct {
 	// SameAs is the first photo of the sample, if this is another photo of it.
 	SameAs  ID                 `json:"same_as,omitzero"`
 	Quadrat annotation.Quadrat `json:"quadrat,omitzero"`
+	// Tags are the conditions that a person has said it has, or has not.
+	// They and Causes are replaced, never altered.
+	Tags   map[string]bool `json:"tags,omitempty"`
+	Causes []Cause         `json:"causes,omitempty"`
+	// WorstFirst means that it was verified because the model was likely to be wrong on it.
+	WorstFirst bool `json:"worst_first,omitempty"`
+}
+
+// Equal reports whether two records of work say the same.
+func (w Work) Equal(other Work) bool {
+	same := maps.Equal(w.Tags, other.Tags) && slices.Equal(w.Causes, other.Causes)
+	w.Tags, w.Causes = other.Tags, other.Causes
+	return same && reflect.DeepEqual(w, other)
 }
 
 // Photo is a photo's record.
@@ -84,6 +132,7 @@ type Photo struct {
 	photo.Entry
 	Hash    string
 	Info    photo.Info
+	Quality photo.Quality
 	Changed bool
 	Work
 	Boxes Boxes // in order of ID

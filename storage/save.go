@@ -34,9 +34,10 @@ func (db *DB) Save(b *Batch) error {
 			t.catalogue(b)
 		}
 		for _, p := range b.Photos {
-			t.exec(`INSERT INTO photos VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9) ON CONFLICT DO UPDATE SET
-				path = ?2, size = ?3, modified = ?4, hash = ?5, info = ?6, changed = ?7, work = ?8, boxes = ?9`,
-				p.ID, p.Name, p.Size, p.Modified, p.Hash, string(t.json(p.Info)), p.Changed, string(t.json(p.Work)), p.Boxes.encode())
+			t.exec(`INSERT INTO photos VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET
+				path = ?2, size = ?3, modified = ?4, hash = ?5, info = ?6, changed = ?7, work = ?8, boxes = ?9, quality = ?10`,
+				p.ID, p.Name, p.Size, p.Modified, p.Hash, string(t.json(p.Info)), p.Changed, string(t.json(p.Work)), p.Boxes.encode(),
+				string(t.json(p.Quality)))
 		}
 		for _, id := range b.Outdated {
 			t.exec(`DELETE FROM results WHERE photo = ?`, id)

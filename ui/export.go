@@ -15,6 +15,7 @@ import (
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/annotation/formats"
 	"github.com/earmark/earmark/internal/dataset"
+	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/transfer"
 	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/kit"
@@ -79,9 +80,10 @@ func (w *workspace) write(format formats.Format, all bool, path string) {
 	})
 }
 
-func (w *workspace) makeDataset() {
+// MakeDataset asks how to make a dataset of the verified photos that pass a test.
+func (w *workspace) MakeDataset(name string, pick func(*session.Photo) bool) {
 	folder, index := w.session.State().Folder, 0
-	target, options := w.NewTarget(filepath.Dir(folder), filepath.Base(folder)+"-dataset"), dataset.Options{}
+	target, options := w.NewTarget(filepath.Dir(folder), filepath.Base(folder)+"-"+name), dataset.Options{}
 	seed := widget.NewEntry()
 	seed.SetText("1")
 	form := widget.NewForm(append([]*widget.FormItem{
@@ -90,24 +92,24 @@ func (w *workspace) makeDataset() {
 		{Text: "Seed", Widget: seed, HintText: "The same seed gives the same split"},
 	}, target.Items...)...)
 	about := kit.Paragraph(fmt.Sprintf("Splits %s 8:1:1 into training, validation and test sets. One plot or photo is never on two sides.",
-		words.Count(w.statuses()[annotation.Verified], "verified photo")))
+		words.Count(len(w.session.State().Only(pick).Only((*session.Photo).Trusted).Photos), "verified photo")))
 	w.Ask("Make a dataset", "Make it", container.NewVBox(about, form), func() (err error) {
 		if options.Seed, err = strconv.ParseUint(strings.TrimSpace(seed.Text), 10, 64); err != nil {
 			return errors.New("the seed must be a whole number")
 		}
 		path, err := target.Path(true)
 		if options.Format = dataset.Formats[index]; err == nil {
-			w.Post(func() { w.writeDataset(path, options) })
+			w.Post(func() { w.writeDataset(path, options, pick) })
 		}
 		return err
 	})
 }
 
-func (w *workspace) writeDataset(path string, options dataset.Options) {
+func (w *workspace) writeDataset(path string, options dataset.Options, pick func(*session.Photo) bool) {
 	w.Work("Making the dataset", func(ctx context.Context, progress func(int, int)) (func(), error) {
 		w.session.CheckPhotos(ctx, nil)
 		options.Progress = progress
-		summary, err := dataset.Write(ctx, w.session.State(), path, options)
+		summary, err := dataset.Write(ctx, w.session.State().Only(pick), path, options)
 		return func() {
 			for _, failure := range summary.Failures[:min(5, len(summary.Failures))] {
 				summary.Notes.Add("left out %v", failure)

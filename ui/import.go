@@ -47,7 +47,7 @@ func (w *workspace) importFrom(path string) {
 		set, err := formats.Read(path)
 		if errors.Is(err, formats.ErrUnknown) {
 			sheet, err := counts.ReadSheet(w.session.State(), path)
-			return func() { w.counts.Preview(filepath.Base(path), sheet, func() { w.showCounts(true) }) }, err
+			return func() { w.counts.Preview(filepath.Base(path), sheet, func() { w.showView(countsView) }) }, err
 		} else if err != nil {
 			return nil, err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/earmark/earmark/detector"
 	"github.com/earmark/earmark/internal/detection"
+	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/kit"
 	"github.com/earmark/earmark/ui/label"
@@ -28,10 +29,9 @@ func (a *App) menus() []kit.Menu {
 	if w == nil {
 		return []kit.Menu{{Title: "File", Commands: append(open, quit)}, {Title: "View", Commands: []kit.Command{a.themeCommand()}}, help}
 	}
-	edit, view := w.label.EditCommands(), append(w.label.ViewCommands(), kit.Command{})
-	special := kit.Menu{Title: "Photo", Commands: w.label.PhotoCommands()}
-	if w.counting() {
-		edit, view, special = w.label.UndoCommands(), nil, kit.Menu{Title: "Counts", Commands: w.counts.Commands()}
+	edit, view := w.label.UndoCommands(), w.viewCommands()
+	if w.view == w.views[labelView] {
+		edit, view = w.label.EditCommands(), slices.Concat(w.label.ViewCommands(), []kit.Command{{}}, view)
 	}
 	return []kit.Menu{
 		{Title: "File", Commands: append(open,
@@ -39,16 +39,13 @@ func (a *App) menus() []kit.Menu {
 			kit.Command{Title: "Import a folder of labels…", Run: func() { w.ChooseFolder(w.session.State().Folder, w.importFrom) }},
 			kit.Command{Title: "Export…", Keys: control(fyne.KeyE), Run: w.export},
 			kit.Command{Title: "Make a report…", Run: w.counts.MakeReport},
-			kit.Command{Title: "Make a dataset…", Run: w.makeDataset},
+			kit.Command{Title: "Make a dataset…", Run: func() { w.MakeDataset("dataset", func(*session.Photo) bool { return true }) }},
 			kit.Command{},
 			kit.Command{Title: "Close session", Keys: control(fyne.KeyW), Run: func() { a.close(func() {}) }},
 			quit)},
 		{Title: "Edit", Commands: edit},
-		special,
-		{Title: "View", Commands: append(view,
-			kit.Command{Title: "Label view", Keys: control(fyne.Key1), Run: func() { w.showCounts(false) }},
-			kit.Command{Title: "Counts view", Keys: control(fyne.Key2), Run: func() { w.showCounts(true) }},
-			a.themeCommand())},
+		{Title: w.view.menu, Commands: w.view.commands()},
+		{Title: "View", Commands: append(view, a.themeCommand())},
 		{Title: "Model", Commands: []kit.Command{
 			{Title: "Detect, or stop detecting", Keys: control(fyne.KeyD), Run: w.model.startOrStop},
 			{Title: "Fit the threshold to my verified photos…", Run: w.counts.FitThreshold},

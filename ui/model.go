@@ -34,7 +34,8 @@ type modelControl struct {
 }
 
 func newModelControl(w *workspace) *modelControl {
-	m := &modelControl{workspace: w, choice: device.Auto, settings: detection.SettingsOf(w.session.State().CurrentRun()), finished: make(chan struct{})}
+	state := w.session.State()
+	m := &modelControl{workspace: w, choice: device.Auto, settings: detection.SettingsOf(state, state.CurrentRun()), finished: make(chan struct{})}
 	close(m.finished)
 	m.about, m.toggle = kit.Flat("", theme.SettingsIcon(), m.configure), widget.NewButton("", m.startOrStop)
 	return m

@@ -2,47 +2,34 @@ package ui
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"strings"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/earmark/earmark/detector"
 	"github.com/earmark/earmark/detector/device"
+	"github.com/earmark/earmark/internal/detection"
+	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/sheet"
 	"github.com/earmark/earmark/storage"
 	"github.com/earmark/earmark/ui/kit"
 )
 
-const bundled = "The wheat model in Earmark"
-
 // configure shows what is in use and why, and lets it be changed.
 func (m *modelControl) configure() {
 	settings, choice := m.settings, m.choice
-	file := kit.Line(bundled)
-	setFile := func(path string) {
-		if settings.Model = path; path == "" {
-			file.SetText(bundled)
-		} else {
-			file.SetText(filepath.Base(path))
-		}
-	}
-	setFile(settings.Model)
-	files := container.NewBorder(nil, nil, nil, container.NewHBox(
-		widget.NewButton("Choose .onnx…", func() { m.ChooseFile(m.session.State().Folder, []string{".onnx"}, setFile) }),
-		widget.NewButton("Built-in", func() { setFile("") })), file)
 	earSize := widget.NewEntry()
 	if earSize.PlaceHolder = "Automatic"; settings.EarSize > 0 {
 		earSize.Text = fmt.Sprintf("%.0f", settings.EarSize)
 	}
 	form := widget.NewForm(
-		widget.NewFormItem("Model", files),
-		widget.NewFormItem("Duplicates", kit.Choice(&settings.NMS,
-			[]detector.Suppression{"", detector.Progressive, detector.Standard}, "As the model prefers", "Progressive-NMS", "Standard NMS")),
+		m.modelItem(&settings.Model), suppressionItem(&settings.NMS),
 		&widget.FormItem{Text: "Ear size", Widget: earSize, HintText: "The side of a typical ear's box, in the photo's pixels"},
 		widget.NewFormItem("Device", kit.Choice(&choice, []device.Choice{device.Auto, device.CPU, device.GPU}, "The fastest", "CPU", "GPU")),
 	)
@@ -59,6 +46,41 @@ func (m *modelControl) configure() {
 			m.use(settings)
 		}
 		return err
+	})
+}
+
+// modelItem offers the models that come with Earmark, those the session has used, and any other file.
+func (m *modelControl) modelItem(file *string) *widget.FormItem {
+	row := container.NewStack()
+	offer := func(chosen string) {
+		*file = chosen
+		files, titles := detection.Models(m.session.State(), chosen)
+		row.Objects = []fyne.CanvasObject{kit.Choice(file, files, titles...)}
+		row.Refresh()
+	}
+	offer(*file)
+	other := widget.NewButton("Other .onnx…", func() { m.ChooseFile(m.session.State().Folder, []string{".onnx"}, offer) })
+	return widget.NewFormItem("Model", container.NewBorder(nil, nil, nil, other, row))
+}
+
+func suppressionItem(nms *detector.Suppression) *widget.FormItem {
+	kinds := []detector.Suppression{"", detector.Progressive, detector.Standard}
+	return widget.NewFormItem("Duplicates", kit.Choice(nms, kinds, "As the model prefers", "Progressive-NMS", "Standard NMS"))
+}
+
+// AddRun implements review.Window.
+func (w *workspace) AddRun(added func(session.ID)) {
+	m := w.model
+	settings, choice := m.settings, m.choice
+	about := kit.Paragraph("It runs on the verified photos only, and the session keeps the model it has.")
+	w.Ask("Compare with", "Run it", container.NewVBox(widget.NewForm(m.modelItem(&settings.Model), suppressionItem(&settings.NMS)), about), func() error {
+		w.Post(func() {
+			w.Work("Detecting on the verified photos", func(ctx context.Context, progress func(int, int)) (func(), error) {
+				run, err := detection.Aside(ctx, w.session, settings, choice, progress)
+				return func() { added(run) }, err
+			})
+		})
+		return nil
 	})
 }
 

@@ -20,6 +20,7 @@ import (
 	"github.com/earmark/earmark/ui/counts"
 	"github.com/earmark/earmark/ui/kit"
 	"github.com/earmark/earmark/ui/label"
+	"github.com/earmark/earmark/ui/review"
 )
 
 // Changes made in the background are shown together after a pause, since every repaint
@@ -36,8 +37,10 @@ type workspace struct {
 	content fyne.CanvasObject
 	label   *label.Screen
 	counts  *counts.Screen
-	tabs    [2]*widget.Button // Label and Counts
-	views   *fyne.Container
+	review  *review.Screen
+	views   []*view
+	view    *view // the one in front
+	front   *fyne.Container
 	model   *modelControl
 	title   *widget.Label
 
@@ -55,14 +58,14 @@ func newWorkspace(a *App, s *session.Session) *workspace {
 	w.model = newModelControl(w)
 	w.label = label.New(a.Host, s, w.model, w.refresh)
 	w.title.TextStyle.Bold = true
-	w.label.ToFront = func() { w.showCounts(false) }
+	w.label.ToFront = func() { w.showView(labelView) }
 	w.counts = counts.New(a.Host, s, w)
-	w.views = container.NewStack(w.label.Content)
-	w.tabs = [2]*widget.Button{kit.Flat("Label", nil, func() { w.showCounts(false) }), kit.Flat("Counts", nil, func() { w.showCounts(true) })}
-	top := container.NewBorder(nil, nil, container.NewHBox(w.tabs[0], w.tabs[1], widget.NewSeparator()),
+	w.review = review.New(a.Host, s, w)
+	tabs := w.makeViews()
+	top := container.NewBorder(nil, nil, tabs,
 		container.NewHBox(w.model.about, w.model.toggle, kit.Primary("Export", theme.UploadIcon(), w.export)), w.title)
 	bottom := container.NewGridWithColumns(2, a.status.left, a.status.right)
-	w.content = container.NewBorder(container.NewVBox(top, widget.NewSeparator()), container.NewVBox(widget.NewSeparator(), bottom), nil, nil, w.views)
+	w.content = container.NewBorder(container.NewVBox(top, widget.NewSeparator()), container.NewVBox(widget.NewSeparator(), bottom), nil, nil, w.front)
 	return w
 }
 
@@ -87,9 +90,10 @@ func (w *workspace) start() {
 func (w *workspace) stop() (wait func()) {
 	w.end()
 	w.session.OnChange(nil)
-	loading := w.label.Close()
+	loading, reviewing := w.label.Close(), w.review.Close()
 	return func() {
 		loading()
+		reviewing()
 		w.background.Wait()
 	}
 }
@@ -127,16 +131,9 @@ func (w *workspace) refresh() {
 	w.model.refresh(state)
 	photo := w.label.Photo()
 	w.unhurried.Store(w.model.Pending() && photo != nil && photo.Result != nil)
-	title, hint := describe(photo), w.label.Hint()
-	if w.counting() {
-		title, hint = "", counts.Hint
-		w.counts.Refresh(state)
-	}
-	kit.SetPressed(w.tabs[0], !w.counting())
-	kit.SetPressed(w.tabs[1], w.counting())
-	kit.SetText(w.title, title)
+	w.refreshViews(state)
 	kit.SetText(w.status.left, w.progress(state))
-	w.status.setHint(hint)
+	w.status.setHint(w.view.hint())
 	if state.SaveError != nil {
 		w.banners.show("save", words.Sentence(state.SaveError.Error())+" Your edits are kept in this window, and saving is tried again by itself.")
 	} else {
@@ -147,40 +144,6 @@ func (w *workspace) refresh() {
 		w.bindings.Set(w.menus())
 	}
 }
-
-func describe(photo *session.Photo) string {
-	if photo == nil {
-		return ""
-	}
-	parts := []string{photo.Name, "plot " + photo.Plot, photo.Domain}
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" || part == "plot " }), "   ·   ")
-}
-
-func (w *workspace) counting() bool { return w.views.Objects[0] == w.counts.Content }
-
-// showCounts changes the view. The Label view's keys go with it.
-func (w *workspace) showCounts(show bool) {
-	w.label.StoreTally()
-	if w.views.Objects[0] = w.label.Content; show {
-		w.views.Objects[0] = w.counts.Content
-	}
-	w.views.Refresh()
-	w.Release()
-	w.bindings.Set(w.menus())
-	w.refresh()
-}
-
-// OpenPhoto implements counts.Window.
-func (w *workspace) OpenPhoto(id session.ID) {
-	w.showCounts(false)
-	w.label.Show(id)
-}
-
-// SetArea implements counts.Window.
-func (w *workspace) SetArea() { w.label.SetArea() }
-
-// Changed implements counts.Window.
-func (w *workspace) Changed() { w.refresh() }
 
 func (w *workspace) progress(state *session.State) string {
 	verified, unreadable := 0, 0

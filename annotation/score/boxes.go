@@ -5,6 +5,7 @@ package score
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -12,6 +13,9 @@ import (
 )
 
 const (
+	// Floor is the lowest score that AP50 is measured down to, where a run goes lower.
+	Floor = 0.02
+
 	matchIoU     = 0.5
 	recallPoints = 100
 )
@@ -22,11 +26,48 @@ type Pair struct {
 	Truth, Found []annotation.Box
 }
 
+// Total is the figures of some photos together.
+type Total struct {
+	AP50, Precision, Recall, F1 float64
+	TrueBoxes, FoundBoxes, Hits int
+	// Curve is the best precision at or beyond each of 101 recalls, from 0 to 1.
+	Curve []float64
+	Agreement
+}
+
 // Result holds every figure for a set of photos.
 type Result struct {
-	AP50, Precision, Recall, F1, ADA float64
-	TrueBoxes, FoundBoxes            int
-	Agreement
+	Total
+	ADA float64
+}
+
+// Outcome is how the boxes found on one photo met the true ones.
+type Outcome struct {
+	// Found and Hits count only the boxes that reach the threshold.
+	Truth, Found, Hits int
+	// Matches gives each found box its true box, or -1.
+	Matches []int
+	scores  []float64
+}
+
+// Faults are the ears that a person would have to add, and the boxes to delete.
+func (o Outcome) Faults() int { return o.Truth + o.Found - 2*o.Hits }
+
+// Judge lets each found box take the free true box that it overlaps most.
+// They must be given best first.
+func Judge(truth, found []annotation.Box, threshold float64) Outcome {
+	o := Outcome{Truth: len(truth), Matches: make([]int, len(found)), scores: make([]float64, len(found))}
+	search, taken := newSweep(truth), make([]bool, len(truth))
+	for i, box := range found {
+		best := search.best(box.Rect, taken)
+		if o.Matches[i], o.scores[i] = best, box.Score; best >= 0 {
+			taken[best] = true
+		}
+		if box.Reaches(threshold) {
+			o.Found, o.Hits = o.Found+1, o.Hits+min(1, best+1)
+		}
+	}
+	return o
 }
 
 type verdict struct {
@@ -34,53 +75,44 @@ type verdict struct {
 	hit   bool
 }
 
+// Sum gives the figures of some photos. AP50 takes every found box, whatever the threshold.
+func Sum(outcomes []Outcome) Total {
+	var t Total
+	var verdicts []verdict
+	truths, founds := make([]float64, len(outcomes)), make([]float64, len(outcomes))
+	for i, o := range outcomes {
+		truths[i], founds[i] = float64(o.Truth), float64(o.Found)
+		t.TrueBoxes, t.FoundBoxes, t.Hits = t.TrueBoxes+o.Truth, t.FoundBoxes+o.Found, t.Hits+o.Hits
+		for at, score := range o.scores {
+			verdicts = append(verdicts, verdict{score, o.Matches[at] >= 0})
+		}
+	}
+	t.Curve = curve(verdicts, t.TrueBoxes)
+	t.AP50, t.Agreement = mean(t.Curve), Counts(truths, founds)
+	t.Precision = float64(t.Hits) / float64(max(1, t.FoundBoxes))
+	t.Recall = float64(t.Hits) / float64(t.TrueBoxes)
+	t.F1 = 2 * float64(t.Hits) / float64(t.FoundBoxes+t.TrueBoxes)
+	return t
+}
+
 // Boxes scores photos, with no cap on the boxes in one.
 func Boxes(pairs []Pair) Result {
 	var result Result
-	var verdicts []verdict
-	truths, founds := make([]float64, len(pairs)), make([]float64, len(pairs))
-	byDomain := map[string][]float64{}
-	var domains []string
+	outcomes, byDomain := make([]Outcome, len(pairs)), map[string][]float64{}
 	for i, pair := range pairs {
-		truth := newSweep(pair.Truth)
-		verdicts = append(verdicts, match(truth, pair.Found)...)
-		if byDomain[pair.Domain] == nil {
-			domains = append(domains, pair.Domain)
-		}
-		byDomain[pair.Domain] = append(byDomain[pair.Domain], accuracy(truth, pair.Found))
-		truths[i], founds[i] = float64(len(pair.Truth)), float64(len(pair.Found))
-		result.TrueBoxes += len(pair.Truth)
-		result.FoundBoxes += len(pair.Found)
+		found := slices.Clone(pair.Found)
+		slices.SortStableFunc(found, func(a, b annotation.Box) int { return cmp.Compare(b.Score, a.Score) })
+		outcomes[i] = Judge(pair.Truth, found, math.Inf(-1))
+		byDomain[pair.Domain] = append(byDomain[pair.Domain], accuracy(newSweep(pair.Truth), found))
 	}
-	for _, domain := range domains {
-		result.ADA += mean(byDomain[domain]) / float64(len(domains))
+	for _, domain := range slices.Sorted(maps.Keys(byDomain)) {
+		result.ADA += mean(byDomain[domain]) / float64(len(byDomain))
 	}
-	var hits float64
-	result.AP50, hits = averagePrecision(verdicts, result.TrueBoxes)
-	result.Precision = hits / float64(max(1, result.FoundBoxes))
-	result.Recall = hits / float64(result.TrueBoxes)
-	result.F1 = 2 * hits / float64(result.FoundBoxes+result.TrueBoxes)
-	result.Agreement = Counts(truths, founds)
+	result.Total = Sum(outcomes)
 	return result
 }
 
-// match lets each found box, best first, take the free true box that it overlaps most.
-func match(truth sweep, found []annotation.Box) []verdict {
-	found = slices.Clone(found)
-	slices.SortStableFunc(found, func(a, b annotation.Box) int { return cmp.Compare(b.Score, a.Score) })
-	taken := make([]bool, len(truth.boxes))
-	verdicts := make([]verdict, len(found))
-	for i, box := range found {
-		best := truth.best(box.Rect, taken)
-		verdicts[i] = verdict{box.Score, best >= 0}
-		if best >= 0 {
-			taken[best] = true
-		}
-	}
-	return verdicts
-}
-
-// accuracy is one photo's TP / (TP + FP + FN). Unlike match, a box whose best true box is
+// accuracy is one photo's TP / (TP + FP + FN). Unlike in Judge, a box whose best true box is
 // taken gets no second choice.
 func accuracy(truth sweep, found []annotation.Box) float64 {
 	if len(truth.boxes)+len(found) == 0 {
@@ -95,11 +127,12 @@ func accuracy(truth sweep, found []annotation.Box) float64 {
 	return float64(len(hit)) / float64(len(found)+len(truth.boxes)-len(hit))
 }
 
-// averagePrecision is COCO's: the best precision at or beyond each of 101 recalls.
-func averagePrecision(verdicts []verdict, trueBoxes int) (ap, hits float64) {
+// curve is COCO's, whose mean is AP. It is empty when there is nothing to find.
+func curve(verdicts []verdict, trueBoxes int) []float64 {
 	if trueBoxes == 0 {
-		return math.NaN(), 0
+		return nil
 	}
+	points, hits := make([]float64, recallPoints+1), 0.0
 	slices.SortStableFunc(verdicts, func(a, b verdict) int { return cmp.Compare(b.score, a.score) })
 	var precisions, recalls []float64
 	for i, v := range verdicts {
@@ -112,13 +145,13 @@ func averagePrecision(verdicts []verdict, trueBoxes int) (ap, hits float64) {
 	for i := len(precisions) - 2; i >= 0; i-- {
 		precisions[i] = max(precisions[i], precisions[i+1])
 	}
-	for point := 0; point <= recallPoints; point++ {
+	for point := range points {
 		// Multiplying by the step, as NumPy does, keeps its rounding at exact recalls.
 		if i, _ := slices.BinarySearch(recalls, float64(point)*(1.0/recallPoints)); i < len(recalls) {
-			ap += precisions[i]
+			points[point] = precisions[i]
 		}
 	}
-	return ap / (recallPoints + 1), hits
+	return points
 }
 
 // sweep holds boxes in order of their left edges, so that a search reads only a band of them.
@@ -127,14 +160,7 @@ type sweep struct {
 	order []int
 }
 
-func newSweep(boxes []annotation.Box) sweep {
-	order := make([]int, len(boxes))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(boxes[a].Left, boxes[b].Left) })
-	return sweep{boxes, order}
-}
+func newSweep(boxes []annotation.Box) sweep { return sweep{boxes, annotation.LeftToRight(boxes)} }
 
 // best is the index of the free box that r overlaps most, or -1 if none matches.
 func (s sweep) best(r annotation.Rect, taken []bool) int {

@@ -37,7 +37,7 @@ func compareCommand(c *console) *cobra.Command {
 			return wrong("--by prints CSV, and cannot go with --json")
 		}
 		if info, err := os.Stat(args[0]); err == nil && info.IsDir() {
-			return c.withTrial(ctx, args[0], func(trial *counts.Trial) ([]*counts.Comparison, error) {
+			return c.withTrial(ctx, args[0], func(_ *session.Session, trial *counts.Trial) ([]*counts.Comparison, error) {
 				return c.compareTrial(trial, counts.Measure(strings.ToLower(*right)), counts.Measure(strings.ToLower(*found)), *by, *asJSON)
 			})
 		} else if *by != "" {
@@ -53,16 +53,16 @@ func compareCommand(c *console) *cobra.Command {
 }
 
 // withTrial uses a session's samples, then stores the comparisons that were made of them.
-func (c *console) withTrial(ctx context.Context, folder string, use func(*counts.Trial) ([]*counts.Comparison, error)) error {
+func (c *console) withTrial(ctx context.Context, folder string, use func(*session.Session, *counts.Trial) ([]*counts.Comparison, error)) error {
 	reader, err := session.Read(folder)
 	if err != nil {
 		return err
 	}
 	reader.CheckPhotos(ctx, func(p *session.Photo) bool { return p.Plot != "" }) // for their dates
 	trial := counts.Build(reader.State())
-	reader.Abandon()
 	c.warn(trial.Notes...)
-	made, err := use(trial)
+	made, err := use(reader, trial)
+	reader.Abandon()
 	if err != nil || len(made) == 0 {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,14 +24,15 @@ import (
 
 type detectCall struct {
 	*console
-	given     func(flag string) bool
-	settings  detector.Settings
-	device    device.Choice
-	threshold float64
-	save      bool
-	crop      string
-	to        *destination
-	labels    *readingFlags
+	given      func(flag string) bool
+	settings   detector.Settings
+	device     device.Choice
+	threshold  float64
+	save       bool
+	crop       string
+	to         *destination
+	labels     *readingFlags
+	unfamiliar []string
 }
 
 func detectCommand(c *console) *cobra.Command {
@@ -125,6 +127,9 @@ func (d *detectCall) reporter(total int) func(detection.Outcome) {
 		if outcome.Capped {
 			d.warn(outcome.Name + ": the model reached its own limit on boxes, so the count may be too low; export it with a higher limit")
 		}
+		if outcome.Unfamiliar {
+			d.unfamiliar = append(d.unfamiliar, outcome.Name)
+		}
 		done++
 		d.progress(done, total)
 	}
@@ -174,6 +179,8 @@ func (d *detectCall) session(ctx context.Context, finder *detector.Detector, pat
 
 func (d *detectCall) write(ctx context.Context, set *annotation.Set, format formats.Format) error {
 	var notes words.Notes
+	slices.Sort(d.unfamiliar)
+	notes.Photos(d.unfamiliar, "the model is sure of little on %s, which may have no ears or be unlike anything it knows")
 	transfer.NoteUncounted(&notes, set.Labels)
 	if d.warn(notes...); d.to.path == "" {
 		return d.print(d.out, set, format)

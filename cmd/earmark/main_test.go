@@ -132,3 +132,18 @@ func TestCountsGoFromASheetToEveryReport(t *testing.T) {
 	testkit.Says(t, string(testkit.Read(t, filepath.Join(out, "r.csv"))), "a.jpg,007,,1,3,2,,0.5,4,verified,6,1,'=1+1\n")
 	testkit.Equal(t, "MAE from the workbook", figures(t, "compare", filepath.Join(out, "r.xlsx"), "--found", "verified")["mae"], 1)
 }
+
+func TestAReportAndADatasetShowTheModelsErrors(t *testing.T) {
+	folder, out := testkit.Folder(t, "a.jpg", "b.jpg"), t.TempDir()
+	earmark(t, 0, "import", folder, testkit.Write(t, out, "labels.csv", "image_name,BoxesString,domain\na,1 1 9 9,<b>\nb,1 1 9 9,<b>\n"))
+	for _, found := range []string{"b,no_box", "b,1 1 9 9;50 50 70 70"} {
+		earmark(t, 0, "import", folder, testkit.Write(t, out, "run.csv", "image_name,PredString\na,1 1 9 9\n"+found+"\n"))
+	}
+	earmark(t, 0, "report", folder, "-o", filepath.Join(out, "r.xlsx"))
+	earmark(t, 0, "report", folder, "-o", filepath.Join(out, "r.html"))
+	testkit.Says(t, string(testkit.Read(t, filepath.Join(out, "r.html"))),
+		`<td>false</td><td class="n">1</td>`, "Domain: &lt;b&gt;", "too few photos to tell", "Models side by side")
+	earmark(t, 1, "dataset", folder, "-o", filepath.Join(out, "hard"), "--errors", "missed")
+	earmark(t, 0, "dataset", folder, "-o", filepath.Join(out, "hard"), "--errors", "false")
+	testkit.Equal(t, "hard cases", string(testkit.Read(t, filepath.Join(out, "hard", "train.csv"))), "image_name,BoxesString,domain\nb.jpg,1 1 9 9,<b>\n")
+}

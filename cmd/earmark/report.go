@@ -10,12 +10,14 @@ import (
 
 	"github.com/earmark/earmark/internal/counts"
 	"github.com/earmark/earmark/internal/report"
+	"github.com/earmark/earmark/internal/review"
+	"github.com/earmark/earmark/internal/session"
 )
 
 func reportCommand(c *console) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "report FOLDER -o FILE",
-		Short: "Write a session's plots, densities and agreement",
+		Short: "Write a session's plots, densities, agreement and model errors",
 		Long:  "FILE ends in .html (one page that prints), .xlsx (a workbook) or .csv (a row for each sample, for R).",
 		Example: `  earmark report photos/ -o report.html
   earmark report photos/ -o samples.csv`,
@@ -26,7 +28,13 @@ func reportCommand(c *console) *cobra.Command {
 		if !slices.Contains(report.Extensions, strings.ToLower(filepath.Ext(*target))) {
 			return wrong("give -o a file that ends in %s", strings.Join(report.Extensions, ", "))
 		}
-		return c.withTrial(ctx, args[0], func(trial *counts.Trial) ([]*counts.Comparison, error) { return report.Write(trial, *target) })
+		return c.withTrial(ctx, args[0], func(s *session.Session, trial *counts.Trial) ([]*counts.Comparison, error) {
+			findings, err := review.Survey(ctx, s)
+			if err != nil {
+				return nil, err
+			}
+			return report.Write(trial, findings, *target)
+		})
 	})
 	return command
 }

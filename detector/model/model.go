@@ -33,6 +33,8 @@ type Model struct {
 	Hash   string // SHA-256 of the file
 	Family string
 	Crop   string // what it was taught; empty when the file does not say
+	// TaughtOn are the photos that it learned from.
+	TaughtOn annotation.Digests
 	// EarSize is the size in input pixels of the ears it finds best.
 	EarSize               float64
 	Progressive, Standard Tuning
@@ -91,6 +93,7 @@ type metadata struct {
 	EarSize     float64  `json:"ear_size"`
 	Progressive Tuning   `json:"progressive"`
 	Standard    Tuning   `json:"standard"`
+	TaughtOn    []string `json:"taught_on"`
 }
 
 func (m *Model) readNative(file *onnx.File, text string) error {
@@ -106,6 +109,7 @@ func (m *Model) readNative(file *onnx.File, text string) error {
 	m.Name, m.Family, m.Crop, m.Native = cmp.Or(meta.Name, m.Name), "Earmark", meta.Crop, true
 	m.EarSize, m.InputSize = meta.EarSize, image.Pt(meta.InputSize, meta.InputSize)
 	m.Progressive, m.Standard = meta.Progressive, meta.Standard
+	m.TaughtOn = m.TaughtOn.With(meta.TaughtOn...)
 	m.setLabels(meta.Labels)
 	m.Program = file.Program(file.Outputs[:2]...)
 	m.input, m.decode = input{element: onnx.Byte, batch: 1}, decodeNative

@@ -1,7 +1,7 @@
 // Package nms removes duplicate boxes. Standard suppression keeps a box unless a better one
 // overlaps it by too much IoU. Progressive-NMS (section 2.3.4 of the oat paper) then makes
 // a second pass by intersection over the smaller box, which catches a part of an ear boxed
-// inside the whole. Only boxes of one label suppress each other.
+// inside the whole. As a rule, only boxes of one label suppress each other.
 package nms
 
 import (
@@ -16,6 +16,8 @@ type Thresholds struct {
 	IoU float64 `json:"iou"`
 	// Smaller is the second pass's intersection over the smaller box; zero leaves that pass out.
 	Smaller float64 `json:"smaller,omitempty"`
+	// AnyLabel lets boxes of different labels suppress each other, where the labels are kinds of one thing.
+	AnyLabel bool `json:"any_label,omitempty"`
 }
 
 // Suppress returns the boxes that remain, best first. Scores must not be negative.
@@ -24,6 +26,7 @@ func Suppress(boxes []annotation.Box, t Thresholds) []annotation.Box {
 		return nil
 	}
 	cells := newGrid(boxes)
+	cells.anyLabel = t.AnyLabel
 	kept := cells.pass(byScore(boxes), t.IoU, false)
 	if t.Smaller > 0 {
 		kept = cells.pass(kept, t.Smaller, true)
@@ -52,6 +55,8 @@ type grid struct {
 	perUnit float64
 	columns int
 	cells   [][]int32
+
+	anyLabel bool
 }
 
 func newGrid(boxes []annotation.Box) *grid {
@@ -108,7 +113,7 @@ func (g *grid) covered(box annotation.Box, kept []annotation.Box, threshold floa
 			for _, i := range cell {
 				other := &kept[i]
 				shared := box.Shared(other.Rect)
-				if shared == 0 || other.Label != box.Label {
+				if shared == 0 || other.Label != box.Label && !g.anyLabel {
 					continue
 				}
 				whole := area + other.Area() - shared

@@ -45,11 +45,14 @@ func (c *Comparison) finish() {
 	}
 }
 
-// Compare compares two counts of some samples.
+// Compare compares two counts of some samples. The model is not tested on those it learned from.
 func Compare(samples []*Sample, right, found Measure) *Comparison {
 	c := &Comparison{Right: right, Found: found}
 	var squares, freedom float64
 	for _, s := range samples {
+		if s.taught && (right == Model || found == Model) {
+			continue
+		}
 		c.add(s, s.Count(right), s.Count(found))
 		before := freedom
 		for _, place := range []storage.Place{storage.InField, storage.OnPhoto} { // which are different measurements

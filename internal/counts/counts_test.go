@@ -28,8 +28,8 @@ func newField(t testing.TB, names ...string) field {
 	s, err := session.Open(testkit.Folder(t, names...))
 	testkit.Must(t, err)
 	t.Cleanup(s.Abandon)
-	run, err := s.UseRun(session.Run{Key: "hash standard 0", Crop: "wheat", Threshold: 0.5})
-	testkit.Must(t, err)
+	run := s.AddRun(session.Run{Key: "hash standard 0", Crop: "wheat", Threshold: 0.5})
+	testkit.Must(t, s.ShowRun(run))
 	for i, p := range s.State().Photos {
 		boxes := make([]annotation.Box, 10*(i%9+1)+2)
 		for j := range boxes {

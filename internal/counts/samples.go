@@ -52,6 +52,7 @@ type Sample struct {
 	Source  Measure
 	Density float64
 
+	taught    bool // the model learned from a photo of it
 	number    int
 	sheetArea float64 // which a photo of the sample need not match
 }
@@ -115,7 +116,23 @@ func Build(state *session.State) *Trial {
 			photo.Compare(a.Plot, b.Plot), cmp.Compare(a.Date, b.Date), cmp.Compare(a.number, b.number))
 	})
 	t.addDensities()
+	t.noteBias()
 	return t
+}
+
+// noteBias says what makes the samples less than a fair test of the model.
+func (t *Trial) noteBias() {
+	var taught, worstFirst int
+	for _, s := range t.Samples {
+		switch {
+		case s.taught && (len(s.Counts) > 0 || !math.IsNaN(s.Verified)):
+			taught++
+		case slices.ContainsFunc(s.Photos, func(p *session.Photo) bool { return p.Trusted() && p.WorstFirst }):
+			worstFirst++
+		}
+	}
+	t.Notes.Tally(taught, "sample", "agreement with the model: "+session.TaughtNote)
+	t.Notes.Tally(worstFirst, "photo", "agreement with verified counts: "+session.WorstFirstNote)
 }
 
 func compareCounts(a, b storage.ManualCount) int {
@@ -157,7 +174,7 @@ func fromPhotos(state *session.State, counts map[session.ID][]storage.ManualCoun
 func (s *Sample) measure(state *session.State) {
 	var verified, model []float64
 	for _, p := range s.Photos {
-		s.Area = cmp.Or(s.Area, p.Quadrat.Area)
+		s.Area, s.taught = cmp.Or(s.Area, p.Quadrat.Area), s.taught || state.Taught(p)
 	}
 	for _, p := range s.Photos {
 		if p.Verified && !p.Changed && p.Quadrat.Area == s.Area {

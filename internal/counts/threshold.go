@@ -29,7 +29,7 @@ func FitThreshold(state *session.State) (Fit, error) {
 	var errs [folds][thresholds]float64
 	at := func(i int) float64 { return math.Round(float64(i+5)*thresholdStep*100) / 100 }
 	for _, p := range state.Photos {
-		if !p.Verified || p.Skipped || p.Changed || p.Result == nil {
+		if !p.Trusted() || p.Result == nil || state.Taught(p) {
 			continue
 		}
 		truth := state.Count(p)
@@ -39,7 +39,7 @@ func FitThreshold(state *session.State) (Fit, error) {
 		fit.Now, fit.Photos = fit.Now+math.Abs(float64(state.ModelCount(p)-truth)), fit.Photos+1
 	}
 	if fit.Photos < folds {
-		return fit, fmt.Errorf("fitting needs at least %d verified photos that the model has seen, and there are %d", folds, fit.Photos)
+		return fit, fmt.Errorf("fitting needs at least %d verified photos that the model has detected and did not learn from, and there are %d", folds, fit.Photos)
 	}
 	best := func(without int) int {
 		total := make([]float64, thresholds)

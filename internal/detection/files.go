@@ -15,7 +15,9 @@ import (
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/detector"
 	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/storage"
 )
 
 // Source is a photo to detect, and the name it goes by in results.
@@ -62,6 +64,8 @@ type Outcome struct {
 	Err  error
 	// Capped means that the model's own limit on boxes may have cut the count short.
 	Capped bool
+	// Unfamiliar means that the count is not to be trusted as it stands.
+	Unfamiliar bool
 }
 
 // Files detects photos and gives the boxes that reach a threshold, in the order given.
@@ -77,9 +81,10 @@ func Files(ctx context.Context, d *detector.Detector, sources []Source, threshol
 		return started - 1, sources[started-1].Path, true
 	}
 	detector.Batch(ctx, d, next, func(i int, result detector.Result, err error) {
+		unfamiliar := err == nil && review.Unsure(storage.Pack(result.Boxes), d.Tuning().Threshold)
 		mu.Lock()
 		defer mu.Unlock()
-		report(Outcome{sources[i].Name, err, session.Capped(result.CapScore, threshold)})
+		report(Outcome{sources[i].Name, err, session.Capped(result.CapScore, threshold), unfamiliar})
 		if err != nil {
 			return
 		}

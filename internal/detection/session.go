@@ -5,18 +5,28 @@ import (
 	"fmt"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/earmark/earmark/detector"
+	"github.com/earmark/earmark/detector/device"
+	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/storage"
 )
 
+// enoughToTime is how many photos a job needs for its speed to mean something.
+const enoughToTime = 4
+
 // SettingsOf are the settings that made a run; for no run, or an imported one, the defaults.
-func SettingsOf(run *session.Run) detector.Settings {
+func SettingsOf(state *session.State, run *session.Run) detector.Settings {
 	if run == nil {
 		return detector.Settings{}
 	}
-	return detector.Settings{Model: run.ModelFile, NMS: detector.Suppression(run.NMS), EarSize: run.EarSize}
+	file := run.ModelFile
+	if filepath.IsLocal(file) {
+		file = filepath.Join(state.Folder, file)
+	}
+	return detector.Settings{Model: file, NMS: detector.Suppression(run.NMS), EarSize: run.EarSize}
 }
 
 // Job fills a detector's run in a session.
@@ -36,20 +46,31 @@ type Job struct {
 // Start makes the detector's run the one that the session shows, and lists the photos that
 // it has no result for. Photos that a person has edited are detected too, for suggestions.
 func Start(s *session.Session, d *detector.Detector) (*Job, error) {
+	job, err := start(s, d, func(*session.Photo) bool { return true })
+	if err != nil {
+		return nil, err
+	}
+	return job, s.ShowRun(job.run)
+}
+
+func start(s *session.Session, d *detector.Detector, pick func(*session.Photo) bool) (*Job, error) {
 	run := session.Run{
 		Name: d.Model.Name, Key: d.Key(), Crop: d.Model.Crop, Threshold: d.Tuning().Threshold,
-		NMS: string(d.Settings.NMS), EarSize: d.Settings.EarSize,
+		NMS: string(d.Settings.NMS), EarSize: d.Settings.EarSize, Taught: d.Model.TaughtOn,
 	}
 	if d.Settings.Model != "" {
 		run.ModelFile, _ = filepath.Abs(d.Settings.Model)
+		if within, err := filepath.Rel(s.State().Folder, run.ModelFile); err == nil && filepath.IsLocal(within) {
+			run.ModelFile = filepath.ToSlash(within) // so that it goes with a copy of the folder
+		}
 	}
-	id, err := s.UseRun(run)
+	state, err := s.StateOf(s.AddRun(run))
 	if err != nil {
 		return nil, fmt.Errorf("cannot start detecting: %w", err)
 	}
-	job := &Job{session: s, detector: d, run: id, photos: s.State().Photos, waiting: map[session.ID]bool{}}
+	job := &Job{session: s, detector: d, run: state.Run, photos: state.Photos, waiting: map[session.ID]bool{}}
 	for _, p := range job.photos {
-		if p.Result == nil {
+		if p.Result == nil && pick(p) {
 			job.waiting[p.ID] = true
 		}
 	}
@@ -86,10 +107,12 @@ func (j *Job) Run(ctx context.Context, report func(Outcome)) {
 		return nil, "", false
 	}
 	var reporting sync.Mutex
+	began := time.Now()
 	detector.Batch(ctx, j.detector, next, func(p *session.Photo, result detector.Result, err error) {
+		boxes := storage.Pack(result.Boxes)
 		if j.session.Observe(p.ID, result.Info, err); err == nil {
 			j.session.AddResult(&storage.Result{
-				Run: j.run, Photo: p.ID, Scale: result.Scale, CapScore: result.CapScore, Boxes: storage.Pack(result.Boxes),
+				Run: j.run, Photo: p.ID, Scale: result.Scale, CapScore: result.CapScore, Boxes: boxes,
 			}, j.detector.Model.Label)
 		}
 		j.mu.Lock()
@@ -97,8 +120,26 @@ func (j *Job) Run(ctx context.Context, report func(Outcome)) {
 		j.mu.Unlock()
 		reporting.Lock()
 		defer reporting.Unlock()
-		report(Outcome{Name: p.Name, Err: err})
+		report(Outcome{Name: p.Name, Err: err, Unfamiliar: err == nil && review.Unsure(boxes, j.detector.Tuning().Threshold)})
 	})
+	if done, _ := j.Progress(); done >= enoughToTime {
+		j.session.SetRate(j.run, float64(done)/time.Since(began).Seconds())
+	}
+}
+
+// Aside detects the verified photos with other settings, for comparison, and gives the run.
+func Aside(ctx context.Context, s *session.Session, settings detector.Settings, choice device.Choice, progress func(done, total int)) (session.ID, error) {
+	d, err := detector.Open(settings, choice, nil)
+	if err != nil {
+		return session.ID{}, err
+	}
+	defer d.Close()
+	job, err := start(s, d, (*session.Photo).Trusted)
+	if err != nil {
+		return session.ID{}, err
+	}
+	job.Run(ctx, func(Outcome) { progress(job.Progress()) })
+	return job.run, ctx.Err()
 }
 
 // ModelView is the session as the current run alone sees it, with no person's work.

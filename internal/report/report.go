@@ -1,4 +1,4 @@
-// Package report writes a session's counts as one HTML page, an Excel workbook or tidy CSV.
+// Package report writes a session's counts and review as one HTML page, an Excel workbook or tidy CSV.
 package report
 
 import (
@@ -15,6 +15,7 @@ import (
 
 	"github.com/earmark/earmark/internal/counts"
 	"github.com/earmark/earmark/internal/output"
+	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/sheet"
 	"github.com/earmark/earmark/internal/words"
@@ -33,6 +34,7 @@ type report struct {
 	Title, Made string
 	Trial       *counts.Trial
 	Comparisons []*counts.Comparison
+	Findings    *review.Findings
 	Facts       sheet.Page
 	Plots       []sheet.Page // by plot, then by each grouping
 	Agreement   []sheet.Page // by each grouping
@@ -40,9 +42,9 @@ type report struct {
 
 // Write writes the kind of report that the target's extension names, and gives the
 // comparisons that it shows.
-func Write(trial *counts.Trial, target string) ([]*counts.Comparison, error) {
+func Write(trial *counts.Trial, findings *review.Findings, target string) ([]*counts.Comparison, error) {
 	r := &report{Title: filepath.Base(trial.State.Folder), Made: time.Now().Format(time.DateOnly), Trial: trial, Comparisons: trial.Comparisons()}
-	r.Facts, r.Plots = facts(trial), []sheet.Page{trial.PlotTable()}
+	r.Findings, r.Facts, r.Plots = findings, facts(trial), []sheet.Page{trial.PlotTable()}
 	for _, column := range groupings(trial) {
 		if column != "date" {
 			r.Plots = append(r.Plots, trial.GroupTable(column))
@@ -97,11 +99,10 @@ func facts(trial *counts.Trial) sheet.Page {
 }
 
 func describe(state *session.State, id session.ID, threshold float64) string {
-	at := slices.IndexFunc(state.Runs, func(r session.Run) bool { return r.ID == id })
-	if at < 0 {
+	run := state.FindRun(id)
+	if run == nil {
 		return "none"
 	}
-	run := state.Runs[at]
 	if run.Key == "" {
 		return fmt.Sprintf("boxes imported from %s, threshold %.2f", run.Name, threshold)
 	}
@@ -115,7 +116,7 @@ func describe(state *session.State, id session.ID, threshold float64) string {
 
 func (r *report) sheets() []sheet.Page {
 	state := r.Trial.State
-	for _, note := range r.Trial.Notes {
+	for _, note := range slices.Concat(r.Trial.Notes, r.Findings.Notes) {
 		r.Facts.Rows = append(r.Facts.Rows, []any{"Note", note})
 	}
 	agreement := sheet.Page{Name: "Agreement", Header: []string{"right", "found", "figure", "value", "low_95", "high_95"}}
@@ -134,7 +135,20 @@ func (r *report) sheets() []sheet.Page {
 	for _, c := range state.Comparisons {
 		earlier.Rows = append(earlier.Rows, []any{c.When, c.Right, c.Found, float64(c.N), c.Bias, c.MAE, c.RMSE, describe(state, c.Run, c.Threshold)})
 	}
-	return slices.Concat([]sheet.Page{r.Facts, r.Trial.SampleTable()}, r.Plots, []sheet.Page{agreement}, r.Agreement, []sheet.Page{manual, earlier})
+	return slices.Concat([]sheet.Page{r.Facts, r.Trial.SampleTable()}, r.Plots, []sheet.Page{agreement}, r.Agreement, []sheet.Page{manual, earlier}, r.reviewSheets())
+}
+
+func (r *report) reviewSheets() []sheet.Page {
+	pages := r.Findings.Tables()
+	for i, contest := range r.Findings.Contests {
+		table, changes := contest.Table(), contest.ChangeTable()
+		for _, note := range contest.Notes {
+			table.Rows = append(table.Rows, []any{words.Sentence(note)})
+		}
+		table.Name, changes.Name = fmt.Sprint(table.Name, " ", i+1), fmt.Sprint(changes.Name, " ", i+1)
+		pages = append(pages, table, changes)
+	}
+	return append(pages, r.Findings.NextTable())
 }
 
 func page() *template.Template {

@@ -62,7 +62,7 @@ func (c *Change) Photo(id ID, edit func(*Draft)) {
 	draft := &Draft{Work: p.Work, state: c.State, photo: p, boxes: slices.Clone(p.Boxes)}
 	edit(draft)
 	removed, added := without(p.Boxes, draft.boxes), without(draft.boxes, p.Boxes)
-	if draft.Work != p.Work || len(removed)+len(added) > 0 {
+	if !draft.Work.Equal(p.Work) || len(removed)+len(added) > 0 {
 		c.step.Photos = append(c.step.Photos, storage.PhotoChange{
 			ID:    id,
 			Work:  storage.Diff[storage.Work]{Before: new(p.Work), After: new(draft.Work)},

@@ -7,22 +7,51 @@ import (
 	"github.com/earmark/earmark/storage"
 )
 
-// UseRun shows the run with the same key as the one given, adding it if there is none.
-// A threshold that the user has set stays only while the run stays.
-func (s *Session) UseRun(run Run) (id ID, err error) {
+// AddRun finds the run with the same key as the one given, adding it if there is none.
+func (s *Session) AddRun(run Run) ID {
 	s.update(true, func() {
 		if at := slices.IndexFunc(s.state.Runs, func(r Run) bool { return r.Key == run.Key }); at >= 0 {
-			run.ID, run.Labels = s.state.Runs[at].ID, s.state.Runs[at].Labels
+			run.ID, run.Labels, run.Rate = s.state.Runs[at].ID, s.state.Runs[at].Labels, s.state.Runs[at].Rate
 			s.putRun(run) // its model's file may have moved
 		} else {
 			run.ID = storage.NewID()
 			s.addRun(run, nil)
 		}
-		if err = s.fetchResults(run.ID); err == nil && s.state.Run != run.ID {
-			s.show(storage.RunChoice{Run: run.ID, Threshold: run.Threshold})
+	})
+	return run.ID
+}
+
+// ShowRun shows a run. A threshold that the user has set stays only while the run stays.
+func (s *Session) ShowRun(id ID) (err error) {
+	s.update(true, func() {
+		if err = s.fetchResults(id); err == nil && s.state.Run != id {
+			s.show(storage.RunChoice{Run: id, Threshold: s.state.FindRun(id).Threshold})
 		}
 	})
-	return run.ID, err
+	return err
+}
+
+// StateOf is the session as it would be if a run were shown.
+func (s *Session) StateOf(id ID) (*State, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if err := s.fetchResults(id); err != nil {
+		return nil, err
+	}
+	state := s.state
+	if state.Photos = s.withResults(id); state.Run != id {
+		state.RunChoice = storage.RunChoice{Run: id, Threshold: state.FindRun(id).Threshold}
+	}
+	return &state, nil
+}
+
+// SetRate records how many photos a second a run went at.
+func (s *Session) SetRate(id ID, rate float64) {
+	s.update(false, func() {
+		run := *s.state.FindRun(id)
+		run.Rate = rate
+		s.putRun(run)
+	})
 }
 
 // SetThreshold changes which of the run's boxes count.
@@ -33,7 +62,7 @@ func (s *Session) SetThreshold(threshold float64) {
 // AddResult stores what a run found on a photo. label names the model's classes.
 func (s *Session) AddResult(result *storage.Result, label func(class int) annotation.Label) {
 	s.update(false, func() {
-		run := s.state.Runs[slices.IndexFunc(s.state.Runs, func(r Run) bool { return r.ID == result.Run })]
+		run := *s.state.FindRun(result.Run)
 		for i := range result.Boxes.Len() {
 			for result.Boxes.At(i).Label >= len(run.Labels) {
 				run.Labels = append(slices.Clip(run.Labels), s.modelLabel(run, label(len(run.Labels))))
@@ -93,12 +122,16 @@ func (s *Session) fetchResults(run ID) error {
 }
 
 func (s *Session) show(choice storage.RunChoice) {
-	s.state.RunChoice = choice
+	s.state.RunChoice, s.state.Photos, s.shared = choice, s.withResults(choice.Run), false
+}
+
+func (s *Session) withResults(run ID) []*Photo {
+	photos := make([]*Photo, len(s.state.Photos))
 	for at, p := range s.state.Photos {
-		shown := *p
-		shown.Result = s.results[choice.Run][p.ID]
-		s.setPhoto(at, &shown)
+		photos[at] = new(*p)
+		photos[at].Result = s.results[run][p.ID]
 	}
+	return photos
 }
 
 // forgetResults drops what every run found on a photo whose content has changed.

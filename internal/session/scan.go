@@ -123,7 +123,7 @@ func (s *Session) adopt(record *storage.Photo, file photo.Entry) *Photo {
 }
 
 func (s *Session) outdate(p *Photo) {
-	p.Changed, p.Hash, p.Info, p.Result = p.Edited, "", photo.Info{}, nil
+	p.Changed, p.Hash, p.Info, p.Quality, p.Result = p.Edited, "", photo.Info{}, photo.Quality{}, nil
 	s.forgetResults(p.ID)
 }
 
@@ -169,6 +169,11 @@ func (s *Session) CheckPhotos(ctx context.Context, unread func(*Photo) bool) {
 			s.Observe(p.ID, info, err)
 		}
 	}
+}
+
+// SetQuality records a photo's light and focus.
+func (s *Session) SetQuality(id ID, quality photo.Quality) {
+	s.update(false, func() { s.alter(id, func(p *Photo) { p.Quality = quality }) })
 }
 
 // AcceptContent clears a photo's flag, once a person has checked its boxes against what it shows now.

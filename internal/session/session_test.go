@@ -47,8 +47,8 @@ func (r *rig) photo(i int) *Photo { return r.State().Photos[i] }
 
 // detect gives every photo boxes 20 px apart, with some scores.
 func (r *rig) detect(key string, scores ...float64) {
-	run, err := r.UseRun(Run{Key: key, Threshold: 0.5})
-	testkit.Must(r.t, err)
+	run := r.AddRun(Run{Key: key, Threshold: 0.5})
+	testkit.Must(r.t, r.ShowRun(run))
 	var boxes []annotation.Box
 	for i, score := range scores {
 		boxes = append(boxes, annotation.Box{Rect: annotation.Sized(float64(20*i), 0, 10, 10), Score: score})
@@ -96,8 +96,7 @@ func TestTheModelNeverChangesAPersonsPhoto(t *testing.T) {
 	r.shows(0, "edited 1 +2") // and not the rejected one
 	r.shows(1, "detected 4 +0")
 
-	_, err := r.UseRun(Run{Key: "first", Threshold: 0.5})
-	testkit.Must(t, err)
+	testkit.Must(t, r.ShowRun(r.AddRun(Run{Key: "first", Threshold: 0.5})))
 	r.shows(1, "detected 2 +0")
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/google/uuid"
 
@@ -84,8 +85,11 @@ func (s *State) Find(id ID) *Photo {
 func (s *State) Path(p *Photo) string { return filepath.Join(s.Folder, p.Name) }
 
 // CurrentRun is the run that is shown, or nil.
-func (s *State) CurrentRun() *Run {
-	if at := slices.IndexFunc(s.Runs, func(r Run) bool { return r.ID == s.Run }); at >= 0 {
+func (s *State) CurrentRun() *Run { return s.FindRun(s.Run) }
+
+// FindRun is a run, or nil.
+func (s *State) FindRun(id ID) *Run {
+	if at := slices.IndexFunc(s.Runs, func(r Run) bool { return r.ID == id }); at >= 0 {
 		return &s.Runs[at]
 	}
 	return nil
@@ -252,4 +256,17 @@ func (p *Photo) Time() time.Time {
 		return time.Unix(0, p.Modified)
 	}
 	return p.Info.Taken
+}
+
+// Version is equal for two states only if they say the same.
+type Version struct {
+	photos      **Photo // the list is replaced when any photo changes
+	runs        *Run
+	done, steps int
+	settings    storage.Settings
+}
+
+// Version tells this state from others.
+func (s *State) Version() Version {
+	return Version{unsafe.SliceData(s.Photos), unsafe.SliceData(s.Runs), s.Done, s.Steps, s.Settings}
 }

@@ -41,7 +41,7 @@ func Says(t testing.TB, text string, parts ...string) {
 	t.Helper()
 	for _, part := range parts {
 		if !strings.Contains(text, part) {
-			t.Errorf("%q does not say %q", text, part)
+			t.Errorf("%.2000q does not say %q", text, part)
 		}
 	}
 }

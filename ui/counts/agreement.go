@@ -25,7 +25,7 @@ type agreement struct {
 	selects      [2]*widget.Select
 	columns      [3]*widget.Label
 	note         *widget.Label
-	charts       [2]*chart
+	charts       [2]*kit.Chart
 	body         *fyne.Container
 	comparison   *counts.Comparison
 }
@@ -37,7 +37,7 @@ func newAgreement(v *Screen) *agreement {
 			a.chosen = true
 			v.window.Changed()
 		})
-		a.charts[i] = newChart(func(point int) { v.open(a.comparison.Samples[point]) })
+		a.charts[i] = kit.NewChart(func(point int) { v.open(a.comparison.Samples[point]) })
 	}
 	a.columns = [3]*widget.Label{widget.NewLabel(""), kit.Heading(""), widget.NewLabel("")}
 	a.columns[1].Alignment = fyne.TextAlignTrailing
@@ -78,7 +78,7 @@ func (a *agreement) show(c *counts.Comparison) {
 		a.note.Text = "Solid line: perfect agreement. Dashed: the fit, or the bias and its limits."
 	}
 	for i, plot := range c.Charts() {
-		a.charts[i].plot, a.charts[i].Hidden = plot, c.N == 0
+		a.charts[i].Plot, a.charts[i].Hidden = plot, c.N == 0
 	}
 	a.note.Refresh()
 	a.body.Refresh()

@@ -15,6 +15,7 @@ import (
 
 	"github.com/earmark/earmark/internal/counts"
 	"github.com/earmark/earmark/internal/report"
+	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/sheet"
 	"github.com/earmark/earmark/internal/words"
@@ -67,7 +68,11 @@ func (v *Screen) writeReport(path string) {
 	v.host.Work("Writing the report", func(ctx context.Context, _ func(int, int)) (func(), error) {
 		v.session.CheckPhotos(ctx, hasPlot)
 		trial := counts.Build(v.session.State())
-		comparisons, err := report.Write(trial, path)
+		findings, err := review.Survey(ctx, v.session)
+		if err != nil {
+			return nil, err
+		}
+		comparisons, err := report.Write(trial, findings, path)
 		for _, comparison := range comparisons {
 			trial.Keep(v.session, comparison)
 		}

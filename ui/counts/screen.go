@@ -15,7 +15,6 @@ import (
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/sheet"
 	"github.com/earmark/earmark/internal/words"
-	"github.com/earmark/earmark/storage"
 	"github.com/earmark/earmark/ui/kit"
 )
 
@@ -47,7 +46,7 @@ type Screen struct {
 	window  Window
 
 	choice    *widget.Select
-	table     *table
+	table     *kit.Table
 	advice    *widget.Label
 	entryBar  *fyne.Container
 	entry     *kit.CountEntry
@@ -55,16 +54,13 @@ type Screen struct {
 	agreement *agreement
 	left      *fyne.Container
 
-	trial       *counts.Trial
-	asked       question
-	busy, stale bool
+	trial  *counts.Trial
+	worker kit.Worker[question]
 }
 
 // question is everything that the view's contents depend on.
 type question struct {
-	photos       **session.Photo
-	done, steps  int
-	settings     storage.Settings
+	version      session.Version
 	table        string
 	right, found counts.Measure
 }
@@ -75,7 +71,7 @@ func New(host kit.Host, s *session.Session, window Window) *Screen {
 	v.choice = &widget.Select{Options: []string{bySample}, Selected: bySample, OnChanged: func(string) { host.Release(); window.Changed() }}
 	v.entry, v.agreement = host.NewCountEntry(v.enter), newAgreement(v)
 	// The table takes the keyboard after it reports a selection, so the entry takes it later still.
-	v.table = newTable(func() { host.Post(func() { host.Window.Canvas().Focus(v.entry) }) })
+	v.table = kit.NewTable(func() { host.Post(func() { host.Window.Canvas().Focus(v.entry) }) })
 	v.entry.PlaceHolder, v.advice.Importance = "Type and press Enter, or paste a column", widget.WarningImportance
 	v.entryBar = container.NewBorder(nil, nil, kit.Heading("Manual count"),
 		container.NewHBox(kit.Wide(130, v.counter.Who), v.counter.Place, widget.NewButton("Open photo", v.openSelected)), v.entry)
@@ -83,7 +79,7 @@ func New(host kit.Host, s *session.Session, window Window) *Screen {
 		widget.NewButtonWithIcon("Import a sheet…", theme.DownloadIcon(), window.ChooseImport),
 		widget.NewButton("Match photos…", v.matchPhotos), widget.NewButton("Area…", window.SetArea), widget.NewButton("Yield…", v.setYield),
 		kit.Primary("Report…", theme.DocumentIcon(), v.MakeReport)))
-	v.left = container.NewBorder(container.NewVBox(top, v.advice), v.entryBar, nil, nil, v.table.widget)
+	v.left = container.NewBorder(container.NewVBox(top, v.advice), v.entryBar, nil, nil, v.table.Widget)
 	v.Content = container.NewBorder(nil, nil, nil, container.NewHBox(widget.NewSeparator(), kit.Wide(430, v.agreement.content)), v.left)
 	return v
 }
@@ -100,17 +96,8 @@ func (v *Screen) Commands() []kit.Command {
 // Refresh works the tables out in the background, if anything they depend on has changed.
 func (v *Screen) Refresh(state *session.State) {
 	v.counter.Show(state.Practice)
-	asked := question{nil, state.Done, state.Steps, state.Settings, v.choice.Selected, v.agreement.right, v.agreement.found}
-	if len(state.Photos) > 0 {
-		asked.photos = &state.Photos[0] // the list is replaced when any photo changes
-	}
-	if asked == v.asked || v.busy {
-		v.stale = v.stale || asked != v.asked
-		return
-	}
-	v.asked, v.busy, v.stale = asked, true, false
-	automatic := !v.agreement.chosen
-	go func() {
+	asked, automatic := question{state.Version(), v.choice.Selected, v.agreement.right, v.agreement.found}, !v.agreement.chosen
+	v.worker.Answer(v.host, asked, v.window.Changed, func() func() {
 		trial := counts.Build(state)
 		var comparison *counts.Comparison
 		if automatic {
@@ -119,13 +106,8 @@ func (v *Screen) Refresh(state *session.State) {
 			comparison = counts.Compare(trial.Samples, asked.right, asked.found)
 		}
 		page := tableOf(trial, asked.table, comparison)
-		v.host.Post(func() {
-			v.show(trial, page, comparison)
-			if v.busy = false; v.stale {
-				v.window.Changed()
-			}
-		})
-	}()
+		return func() { v.show(trial, page, comparison) }
+	})
 }
 
 func tableOf(trial *counts.Trial, choice string, comparison *counts.Comparison) sheet.Page {
@@ -148,10 +130,10 @@ func (v *Screen) show(trial *counts.Trial, page sheet.Page, comparison *counts.C
 			v.choice.Options = append(v.choice.Options, prefix+column)
 		}
 	}
-	v.table.show(page)
+	v.table.Show(page)
 	v.agreement.show(comparison)
 	advice := nextStep(trial)
-	changed := kit.SetVisible(v.entryBar, v.asked.table == bySample) || advice != v.advice.Text
+	changed := kit.SetVisible(v.entryBar, v.worker.Asked.table == bySample) || advice != v.advice.Text
 	kit.SetText(v.advice, advice)
 	if kit.SetVisible(v.advice, advice != "") || changed {
 		v.left.Refresh()
@@ -184,22 +166,22 @@ func nextStep(trial *counts.Trial) string {
 
 // enter gives counts to the selected sample and those below it, and moves past them.
 func (v *Screen) enter(text string) error {
-	if v.trial == nil || v.table.row >= len(v.trial.Samples) {
+	if v.trial == nil || v.table.Row >= len(v.trial.Samples) {
 		return nil
 	}
 	var targets []counts.Target
-	for _, s := range v.trial.Samples[v.table.row:] {
+	for _, s := range v.trial.Samples[v.table.Row:] {
 		targets = append(targets, counts.Target{ID: s.ID, Counts: s.Counts})
 	}
 	entered, err := counts.Enter(v.session, targets, text, "")
-	v.table.moveTo(v.table.row + entered)
+	v.table.MoveTo(v.table.Row + entered)
 	v.window.Changed()
 	return err
 }
 
 func (v *Screen) openSelected() {
-	if v.trial != nil && v.asked.table == bySample && v.table.row < len(v.trial.Samples) {
-		v.open(v.trial.Samples[v.table.row])
+	if v.trial != nil && v.worker.Asked.table == bySample && v.table.Row < len(v.trial.Samples) {
+		v.open(v.trial.Samples[v.table.Row])
 	}
 }
 

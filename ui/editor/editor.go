@@ -33,6 +33,8 @@ type Editor struct {
 	Tool   Tool
 	Label  session.ID // of new boxes
 	Hidden bool       // boxes are not shown, and cannot be edited
+	Both   bool       // all of the model's boxes are shown under a person's
+	Heat   bool       // the model's response is laid over the photo
 
 	// Marks are the clicks made so far with Mark or Tally.
 	Marks []annotation.Point
@@ -48,6 +50,7 @@ type Editor struct {
 	pointer     *annotation.Point // on the canvas, or nil when it is elsewhere
 	drag        *drag
 	lastSize    annotation.Rect // a typical box of the last photo that had any
+	spot        annotation.Rect // that is pointed out
 	backdrop    backdrop
 }
 
@@ -62,8 +65,19 @@ func (e *Editor) Show(id session.ID, width, height int) {
 	e.lastSize = e.typicalAmong(e.boxes, e.lastSize)
 	e.photo, e.drag, e.Marks, e.frame = nil, nil, nil, annotation.Frame(width, height)
 	clear(e.selected)
+	e.spot = annotation.Rect{}
 	e.Fit()
 	e.load(id)
+}
+
+// PointOut marks a part of the photo, and shows it close up.
+func (e *Editor) PointOut(spot annotation.Rect) {
+	const surroundings = 4
+	e.spot = spot
+	e.Fit()
+	e.Zoom(e.Middle(), e.FitScale(spot.Scaled(surroundings, surroundings))/e.Scale)
+	at := e.ToCanvas(spot).Centre()
+	e.View.Pan(e.Middle().X-at.X, e.Middle().Y-at.Y)
 }
 
 // Sync catches up with the session, and reports whether the photo's boxes may have changed.

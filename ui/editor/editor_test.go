@@ -23,8 +23,8 @@ func newEditor(t testing.TB) *Editor {
 	s, err := session.Open(testkit.Folder(t, "a.jpg"))
 	testkit.Must(t, err)
 	t.Cleanup(s.Abandon)
-	run, err := s.UseRun(session.Run{Key: "model", Threshold: 0.5})
-	testkit.Must(t, err)
+	run := s.AddRun(session.Run{Key: "model", Threshold: 0.5})
+	testkit.Must(t, s.ShowRun(run))
 	id := s.State().Photos[0].ID
 	s.AddResult(&storage.Result{Run: run, Photo: id, Boxes: storage.Pack([]annotation.Box{
 		{Rect: large, Score: 0.9}, {Rect: small, Score: 0.8}, {Rect: faint, Score: 0.2},

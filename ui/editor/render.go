@@ -26,6 +26,7 @@ type backdrop struct {
 	picture        *photo.Picture
 	view           View
 	look           Look
+	heat           heat
 	pixels, canvas *image.RGBA
 }
 
@@ -35,9 +36,14 @@ func (e *Editor) Render(picture *photo.Picture, look Look) *image.RGBA {
 	if bounds := (image.Rectangle{Max: e.Size}); b.pixels == nil || b.pixels.Rect != bounds {
 		*b = backdrop{pixels: image.NewRGBA(bounds), canvas: image.NewRGBA(bounds)}
 	}
-	if b.picture != picture || b.view != e.View || b.look != look {
-		b.picture, b.view, b.look = picture, e.View, look
+	var wanted heat
+	if e.Heat && e.photo != nil {
+		wanted = heat{e.photo.Result, e.state.Threshold}
+	}
+	if b.picture != picture || b.view != e.View || b.look != look || b.heat != wanted {
+		b.picture, b.view, b.look, b.heat = picture, e.View, look, wanted
 		b.draw()
+		b.heat.draw(b.pixels, &b.view)
 	}
 	copy(b.canvas.Pix, b.pixels.Pix)
 	if pen := (overlay.Pen{Canvas: b.canvas, Width: e.lineWidth()}); picture != nil && e.photo != nil {
@@ -106,11 +112,17 @@ func (e *Editor) drawBoxes(pen overlay.Pen) {
 		}
 		pen.Box(r, kind, colour)
 	}
+	both := e.Both && e.photo.Edited
+	if both {
+		e.drawModel(pen)
+	}
 	for _, box := range e.suggestions {
-		draw(box, overlay.Suggestion)
+		if !both || e.selected[box.ID] || box.ID == hovered {
+			draw(box, overlay.Suggestion)
+		}
 	}
 	for _, box := range e.boxes {
-		if box.Origin == storage.Proposed {
+		if box.Origin == storage.Proposed && !both {
 			draw(box, overlay.Model)
 		} else {
 			draw(box, overlay.Person)
@@ -119,6 +131,26 @@ func (e *Editor) drawBoxes(pen overlay.Pen) {
 	for _, r := range handles {
 		pen.Handles(r)
 	}
+	e.drawDrag(pen, draw)
+}
+
+// drawModel draws the model's boxes beside a person's, and rings the spot.
+func (e *Editor) drawModel(pen overlay.Pen) {
+	for _, box := range e.state.ModelEars(e.photo, e.state.Threshold) {
+		pen.Box(e.place(box.Rect), overlay.Model, overlay.Colour(overlay.Model, 0))
+	}
+	if !e.spot.Empty() {
+		const corners, reach = 48, 0.8
+		spot, ring := e.ToCanvas(e.spot), make([]annotation.Point, corners+1)
+		for i := range ring {
+			sin, cos := math.Sincos(2 * math.Pi * float64(i) / corners)
+			ring[i] = annotation.Point{X: spot.Centre().X + reach*cos*spot.Width(), Y: spot.Centre().Y + reach*sin*spot.Height()}
+		}
+		pen.Path(ring, overlay.Yellow)
+	}
+}
+
+func (e *Editor) drawDrag(pen overlay.Pen, draw func(session.Box, overlay.Kind)) {
 	switch d := e.drag; {
 	case d != nil && d.begun && d.gesture == drawing:
 		draw(e.dragged()[0], overlay.Person)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
@@ -145,4 +146,23 @@ func Index[T any](index *int, items []T, title func(T) string) *widget.Select {
 		indexes[i], titles[i] = i, title(item)
 	}
 	return Choice(index, indexes, titles...)
+}
+
+// Tall gives content a least height.
+func Tall(height float32, content fyne.CanvasObject) *fyne.Container {
+	strut := &canvas.Rectangle{}
+	strut.SetMinSize(fyne.NewSize(0, height))
+	return container.NewStack(strut, content)
+}
+
+// Tail shortens a name from its start, since photos' names differ at their ends.
+func Tail(name string, width float32) string {
+	letters := []rune(name)
+	for text := name; ; text = "…" + string(letters) {
+		measured := fyne.MeasureText(text, theme.TextSize(), fyne.TextStyle{}).Width
+		if measured <= width || len(letters) < 2 {
+			return text
+		}
+		letters = letters[max(1, len(letters)-int(float32(len(letters))*width/measured)):]
+	}
 }

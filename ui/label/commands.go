@@ -108,6 +108,7 @@ func (s *Screen) PhotoCommands() []kit.Command {
 		{Title: "Manual counts…", Run: s.showManualCounts},
 		{Title: "Area…", Run: s.SetArea},
 		{Title: "Same sample as the photo before, or not", Run: s.do(s.toggleSameSample)},
+		{Title: "Tags…", Keys: kit.Bare(fyne.KeyG), Run: s.editTags},
 		{Title: "Set plot…", Run: s.setPlot},
 		{Title: "Set domain…", Run: s.setDomain},
 	}
@@ -120,6 +121,8 @@ func (s *Screen) ViewCommands() []kit.Command {
 		{Title: "Zoom in", Keys: kit.Bare(fyne.KeyEqual, fyne.KeyPlus), Run: s.zoom(zoomStep)},
 		{Title: "Zoom out", Keys: kit.Bare(fyne.KeyMinus), Run: s.zoom(1 / zoomStep)},
 		{Title: "Hide or show boxes", Keys: kit.Bare(fyne.KeyH), Run: s.do(s.toggleHidden)},
+		{Title: "Both the model's boxes and mine", Keys: kit.Bare(fyne.KeyB), Run: s.do(func() { s.Editor.Both = !s.Editor.Both })},
+		{Title: "Heat map", Keys: kit.Bare(fyne.KeyE), Run: s.do(func() { s.Editor.Heat = !s.Editor.Heat })},
 		{},
 		{Title: "Brighter", Keys: kit.Bare(fyne.KeyRightBracket), Run: func() { s.panel.brighten(0.2) }},
 		{Title: "Darker", Keys: kit.Bare(fyne.KeyLeftBracket), Run: func() { s.panel.brighten(-0.2) }},

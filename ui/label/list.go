@@ -1,7 +1,6 @@
 package label
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -23,9 +22,11 @@ func having(status annotation.Status) func(*session.Photo) bool {
 	return func(p *session.Photo) bool { return p.Status() == status }
 }
 
+const toVerify = "To verify"
+
 var filters = []filter{
 	{"All", func(*session.Photo) bool { return true }},
-	{"To verify", needsWork},
+	{toVerify, (*session.Photo).NeedsWork},
 	{"New", having(annotation.New)},
 	{"Detected", having(annotation.Detected)},
 	{"Edited", having(annotation.Edited)},
@@ -33,14 +34,6 @@ var filters = []filter{
 	{"Skipped", having(annotation.Skipped)},
 	{"Problems", func(p *session.Photo) bool { return p.Problem != "" || p.Changed }},
 }
-
-// The orders of the list.
-const (
-	byName = iota
-	byMost
-	byFewest
-	byDate
-)
 
 // photoList is the filtered, sorted list of photos.
 type photoList struct {
@@ -55,8 +48,8 @@ type photoList struct {
 	rows []*session.Photo
 	at   int // the current photo's row, or -1
 	// The current photo keeps its place while it is edited, even if it no longer passes the filter.
-	pinned      bool
-	pinnedCount int
+	pinned bool
+	keys   keys
 }
 
 func newPhotoList(screen *Screen) *photoList {
@@ -84,7 +77,7 @@ func newPhotoList(screen *Screen) *photoList {
 	}
 	chosen := func(string) { l.narrow(); screen.host.Release() }
 	l.filter = &widget.Select{Options: names, Selected: names[0], OnChanged: chosen, PlaceHolder: "All"}
-	l.order = &widget.Select{Options: []string{"By name", "Most ears", "Fewest", "By date"}, Selected: "By name", OnChanged: chosen, PlaceHolder: "By"}
+	l.order = &widget.Select{Options: orderTitles, Selected: orderTitles[byName], OnChanged: chosen, PlaceHolder: "By"}
 	l.search.PlaceHolder, l.search.OnChanged, l.search.OnSubmitted = "Find a name, plot or domain", func(string) { l.narrow() }, chosen
 	l.content = container.NewBorder(container.NewVBox(l.search, container.NewGridWithColumns(2, l.filter, l.order)), nil, nil, nil, l.widget)
 	return l
@@ -102,7 +95,7 @@ func (l *photoList) narrow() {
 
 // follow scrolls to the current photo.
 func (l *photoList) follow() {
-	l.pinned, l.pinnedCount = true, l.screen.state.Count(l.screen.Photo())
+	l.pinned = true
 	l.refresh()
 	l.widget.ScrollTo(l.at)
 }
@@ -142,37 +135,23 @@ func (l *photoList) updateCells() {
 }
 
 func (l *photoList) arrange() []*session.Photo {
-	state, order := l.screen.state, l.order.SelectedIndex()
 	pass, text := filters[l.filter.SelectedIndex()].pass, strings.ToLower(strings.TrimSpace(l.search.Text))
-	type entry struct {
-		photo *session.Photo
-		key   int64
+	var pinned session.ID
+	if l.pinned {
+		pinned = l.screen.current
 	}
-	entries := make([]entry, 0, len(state.Photos))
-	for _, p := range state.Photos {
-		pinned := l.pinned && p.ID == l.screen.current
-		if !pinned && (!pass(p) || text != "" && !strings.Contains(strings.ToLower(p.Name+"\n"+p.Domain+"\n"+p.Plot), text)) {
-			continue
-		}
-		e := entry{photo: p}
-		switch {
-		case order == byName:
-		case order == byDate:
-			e.key = p.Time().UnixNano()
-		case pinned:
-			e.key = int64(l.pinnedCount)
-		default:
-			e.key = int64(state.Count(p))
-		}
-		if order == byMost {
-			e.key = -e.key
-		}
-		entries = append(entries, e)
-	}
-	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.key, b.key) })
-	rows := make([]*session.Photo, len(entries))
-	for i, e := range entries {
-		rows[i] = e.photo
-	}
+	rows := slices.DeleteFunc(slices.Clone(l.screen.state.Photos), func(p *session.Photo) bool {
+		return p.ID != pinned && (!pass(p) || text != "" && !strings.Contains(strings.ToLower(p.Name+"\n"+p.Domain+"\n"+p.Plot), text))
+	})
+	l.keys.sort(l.screen.state, rows, l.order.SelectedIndex(), pinned)
 	return rows
+}
+
+// toVerify lists the photos that need a person, in an order, and goes to the first.
+func (l *photoList) toVerify(order int) {
+	l.search.SetText("")
+	l.order.SetSelectedIndex(order)
+	if l.filter.SetSelected(toVerify); len(l.rows) > 0 {
+		l.screen.Show(l.rows[0].ID)
+	}
 }

@@ -1,23 +1,20 @@
 package label
 
 import (
+	"cmp"
 	"fmt"
-	"image"
-	"image/color"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/container"
-	"fyne.io/fyne/v2/layout"
 	"fyne.io/fyne/v2/theme"
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/earmark/earmark/detector/model"
-	"github.com/earmark/earmark/internal/overlay"
+	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/kit"
@@ -29,7 +26,7 @@ type panel struct {
 	content                    fyne.CanvasObject
 	body                       *fyne.Container
 	count, unit, detail, alert *widget.Label
-	thresholdText              *widget.Label
+	thresholdText, tags        *widget.Label
 	threshold                  *widget.Slider
 	resetThreshold             *widget.Button
 	brightness, contrast       *widget.Slider
@@ -41,7 +38,7 @@ type panel struct {
 func newPanel(s *Screen) *panel {
 	p := &panel{
 		screen: s, count: kit.Heading(""), unit: widget.NewLabel(""), detail: kit.Paragraph(""), alert: kit.Paragraph(""),
-		thresholdText: kit.Heading(""),
+		thresholdText: kit.Heading(""), tags: kit.Line(""),
 	}
 	p.count.SizeName, p.alert.Importance = kit.SizeCount, widget.WarningImportance
 	p.threshold = p.slider(model.Floor, 0.95, 0.01, func(v float64) { s.session.SetThreshold(math.Round(v*100) / 100); s.changed() })
@@ -61,8 +58,9 @@ func newPanel(s *Screen) *panel {
 		widget.NewSeparator(), p.sample.content,
 		widget.NewSeparator(), beside(p.thresholdText, p.resetThreshold), p.threshold,
 		widget.NewSeparator(), container.NewBorder(nil, nil, kit.Heading("Label"), kit.Flat("", theme.SettingsIcon(), s.editLabels), p.labels),
+		container.NewBorder(nil, nil, kit.Heading("Tags"), kit.Flat("", theme.DocumentCreateIcon(), s.editTags), p.tags),
 		widget.NewSeparator(), widget.NewForm(widget.NewFormItem("Brightness", p.brightness), widget.NewFormItem("Contrast", p.contrast)),
-		widget.NewSeparator(), legend(),
+		widget.NewSeparator(), kit.Legend(3),
 	)
 	p.content = container.NewBorder(nil, container.NewBorder(nil, nil, nil, p.skip, p.verify), nil, nil, container.NewVScroll(p.body))
 	return p
@@ -81,20 +79,6 @@ func (p *panel) brighten(by float64) { p.brightness.SetValue(p.brightness.Value 
 func (p *panel) resetLook() {
 	p.brightness.SetValue(0)
 	p.contrast.SetValue(0)
-}
-
-func legend() fyne.CanvasObject {
-	row := container.NewGridWithColumns(3)
-	for kind, name := range []string{overlay.Model: "Model", overlay.Person: "Yours", overlay.Suggestion: "Suggested"} {
-		pen := overlay.Pen{Canvas: image.NewRGBA(image.Rect(0, 0, 88, 60)), Width: 4}
-		pen.Fill(pen.Canvas.Rect, color.RGBA{74, 104, 62, 255})
-		pen.Box(pen.Canvas.Rect.Inset(12), overlay.Kind(kind), overlay.Colour(overlay.Kind(kind), 0))
-		sample := &canvas.Image{Image: pen.Canvas, FillMode: canvas.ImageFillContain}
-		sample.SetMinSize(fyne.NewSize(44, 30))
-		caption := &widget.Label{Text: name, Alignment: fyne.TextAlignCenter, SizeName: theme.SizeNameCaptionText}
-		row.Add(container.New(layout.NewCustomPaddedVBoxLayout(-2), sample, caption))
-	}
-	return row
 }
 
 func (p *panel) refresh() {
@@ -119,7 +103,9 @@ func (p *panel) refresh() {
 		p.threshold.Value = s.state.Threshold // not SetValue, which would round the session's threshold
 		p.threshold.Refresh()
 	}
-	p.refreshLabels()
+	if p.refreshLabels(); photo != nil {
+		kit.SetText(p.tags, cmp.Or(strings.Join(review.TagsOf(s.state, photo), ", "), "none"))
+	}
 
 	kit.SetEnabled(p.verify, s.canVerify())
 	kit.SetEnabled(p.skip, photo != nil)
@@ -197,6 +183,8 @@ func (p *panel) alerts(photo *session.Photo) string {
 	}
 	if warning := state.CropWarning(); warning != "" && photo != nil && photo.Result != nil && !photo.Verified {
 		alerts = append(alerts, words.Sentence(warning))
+	} else if photo != nil && review.Unfamiliar(state, photo) {
+		alerts = append(alerts, words.Sentence(review.UnfamiliarNote))
 	}
 	return strings.Join(alerts, "\n")
 }

@@ -47,7 +47,9 @@ func newPictures(host kit.Host, s *session.Session, arrived func()) *pictures {
 				arrived()
 			}
 		})
-		s.Observe(r.id, picture.Info, nil)
+		if s.Observe(r.id, picture.Info, nil); !state.Find(r.id).Quality.Measured {
+			s.SetQuality(r.id, picture.Quality())
+		}
 	})
 	return p
 }

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/ui/kit"
 )
@@ -56,10 +57,14 @@ func (r *row) show(s *Screen, p *session.Photo, thumbnail *image.RGBA) {
 	}
 }
 
-// countText is a dash, never a zero, for a photo that has not been looked at.
+// countText is a dash, never a zero, for a photo that has not been looked at. A count
+// that is not to be trusted has a question mark.
 func countText(state *session.State, p *session.Photo) string {
 	if p == nil || !p.Edited && p.Result == nil {
 		return "–"
+	}
+	if state.Count(p) > 0 && review.Unfamiliar(state, p) {
+		return strconv.Itoa(state.Count(p)) + "?"
 	}
 	return strconv.Itoa(state.Count(p))
 }
@@ -122,23 +127,11 @@ func (v *rowRenderer) Refresh() {
 	if facts.thumbnail != nil {
 		v.picture.Image = facts.thumbnail
 	}
-	v.name.Text, v.name.Color, v.name.TextSize = tail(facts.name, listWidth-rowHeight-20), ink, theme.TextSize()
+	v.name.Text, v.name.Color, v.name.TextSize = kit.Tail(facts.name, listWidth-rowHeight-20), ink, theme.TextSize()
 	v.status.Text, v.status.Color, v.status.TextSize = facts.status, theme.Color(facts.colour), theme.TextSize()-1
 	v.status.TextStyle.Bold = facts.colour != kit.ColourQuiet
 	v.count.Text, v.count.Color, v.count.TextSize = facts.count, ink, theme.TextSize()+2
 	for _, object := range v.Objects() {
 		object.Refresh()
-	}
-}
-
-// tail shortens a name from its start, since photos' names differ at their ends.
-func tail(name string, width float32) string {
-	letters := []rune(name)
-	for text := name; ; text = "…" + string(letters) {
-		measured := fyne.MeasureText(text, theme.TextSize(), fyne.TextStyle{}).Width
-		if measured <= width || len(letters) < 2 {
-			return text
-		}
-		letters = letters[max(1, len(letters)-int(float32(len(letters))*width/measured)):]
 	}
 }

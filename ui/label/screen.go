@@ -46,6 +46,7 @@ type Screen struct {
 	changed   func() // has the whole window refreshed
 	state     *session.State
 	current   session.ID
+	spot      annotation.Rect // to go to once the photo is decoded
 
 	list     *photoList
 	pictures *pictures
@@ -121,7 +122,7 @@ func (s *Screen) Show(id session.ID) {
 		return
 	}
 	s.StoreTally()
-	s.current, s.Stage.picture = id, nil
+	s.current, s.Stage.picture, s.spot = id, nil, annotation.Rect{}
 	s.Editor.Show(session.ID{}, 0, 0)
 	s.session.SetShown(id)
 	s.detection.Prefer(s.state.Index(id))
@@ -130,11 +131,30 @@ func (s *Screen) Show(id session.ID) {
 	s.onPicture()
 }
 
+// Compare shows both sets of boxes on a photo and, unless it is empty, a spot close up.
+func (s *Screen) Compare(id session.ID, spot annotation.Rect) {
+	s.Show(id)
+	s.spot, s.Editor.Both, s.Editor.Hidden, s.Editor.Tool = spot, true, false, editor.Select
+	s.onPicture()
+	s.edited()
+}
+
+// CheckInOrder lists the photos still to verify, at random or the likely worst first, and shows the first.
+func (s *Screen) CheckInOrder(random bool) {
+	s.Editor.Both = false
+	s.list.toVerify(map[bool]int{true: byLot, false: byUrgency}[random])
+}
+
 // onPicture puts the current photo on the stage once it is decoded, or decoded more finely.
 func (s *Screen) onPicture() {
 	picture := s.pictures.get(s.current)
 	if picture != nil && s.Stage.picture == nil {
 		s.Editor.Show(s.current, picture.Width, picture.Height)
+	}
+	if picture != nil && !s.spot.Empty() {
+		s.Editor.PointOut(s.spot)
+		s.spot = annotation.Rect{}
+		s.Stage.Redraw()
 	}
 	if picture != s.Stage.picture || picture == nil {
 		s.Stage.picture = picture
@@ -176,7 +196,13 @@ func (s *Screen) verify() {
 	if !s.canVerify() {
 		return
 	}
-	if s.session.Edit("verifying", s.current, (*session.Draft).Verify); s.Photo().Changed {
+	s.session.Edit("verifying", s.current, func(d *session.Draft) {
+		if !d.Verified {
+			d.WorstFirst = s.list.order.SelectedIndex() == byUrgency
+		}
+		d.Verify()
+	})
+	if s.Photo().Changed {
 		s.session.AcceptContent(s.current)
 	}
 	s.advance()
@@ -195,15 +221,11 @@ func (s *Screen) advance() {
 	rows := s.list.rows
 	at := max(0, s.list.at)
 	next := slices.Concat(rows[min(at+1, len(rows)):], rows[:at])
-	if i := slices.IndexFunc(next, needsWork); i >= 0 {
+	if i := slices.IndexFunc(next, (*session.Photo).NeedsWork); i >= 0 {
 		s.Show(next[i].ID)
 	} else {
 		s.host.Tell("That was the last photo to verify. Export is at the top right")
 	}
-}
-
-func needsWork(p *session.Photo) bool {
-	return (p.Status() != annotation.Verified || p.Changed) && !p.Skipped && p.Problem == ""
 }
 
 // travel undoes or redoes a step, and goes to its photo so that the change is seen.

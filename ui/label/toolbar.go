@@ -30,10 +30,10 @@ var (
 
 // toolbar is the strip above the photo.
 type toolbar struct {
-	screen                *Screen
-	content               fyne.CanvasObject
-	tools                 map[editor.Tool]*widget.Button
-	undo, redo, hide, fit *widget.Button
+	screen                      *Screen
+	content                     fyne.CanvasObject
+	tools                       map[editor.Tool]*widget.Button
+	undo, redo, hide, heat, fit *widget.Button
 }
 
 func newToolbar(s *Screen) *toolbar {
@@ -44,12 +44,13 @@ func newToolbar(s *Screen) *toolbar {
 	}
 	t.undo, t.redo = kit.Flat("", theme.ContentUndoIcon(), s.do(s.undo)), kit.Flat("", theme.ContentRedoIcon(), s.do(s.redo))
 	t.hide = kit.Flat("Hide", theme.VisibilityOffIcon(), s.do(s.toggleHidden))
+	t.heat = kit.Flat("Heat", nil, s.do(func() { s.Editor.Heat = !s.Editor.Heat }))
 	t.fit = kit.Flat("", theme.ZoomFitIcon(), s.do(s.Editor.Fit))
 	t.content = container.NewBorder(nil, nil,
 		container.NewHBox(
 			tool(editor.Select, "Select", selectIcon), tool(editor.Draw, "Draw", drawIcon), tool(editor.Pan, "Pan", panIcon),
 			tool(editor.Mark, "Quadrat", markIcon), widget.NewSeparator(), t.undo, t.redo),
-		container.NewHBox(t.hide, widget.NewSeparator(),
+		container.NewHBox(t.heat, t.hide, widget.NewSeparator(),
 			kit.Flat("", theme.ZoomOutIcon(), s.zoom(1/zoomStep)), kit.Wide(78, t.fit), kit.Flat("", theme.ZoomInIcon(), s.zoom(zoomStep))))
 	return t
 }
@@ -66,10 +67,16 @@ func (t *toolbar) use(tool editor.Tool) {
 
 // Hint says what the pointer does now.
 func (s *Screen) Hint() string {
-	if s.Editor.Hidden {
+	switch e := s.Editor; {
+	case e.Heat:
+		return "Heat map: blue is faint, yellow nearly counted, red counted. E hides it."
+	case e.Hidden:
 		return "Boxes are hidden. H shows them."
+	case e.Both && e.Tool == editor.Select:
+		return "Both sets of boxes: fix yours here. B stops; Ctrl+3 goes to Review."
+	default:
+		return hints[e.Tool]
 	}
-	return hints[s.Editor.Tool]
 }
 
 func (t *toolbar) refresh() {
@@ -77,6 +84,7 @@ func (t *toolbar) refresh() {
 	for tool, button := range t.tools {
 		kit.SetPressed(button, e.Tool == tool)
 	}
+	kit.SetPressed(t.heat, e.Heat)
 	kit.SetPressed(t.hide, e.Hidden)
 	kit.SetEnabled(t.undo, state.Done > 0)
 	kit.SetEnabled(t.redo, state.Done < state.Steps)

@@ -1,4 +1,4 @@
-package counts
+package kit
 
 import (
 	"image"
@@ -13,38 +13,38 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/earmark/earmark/annotation"
-	"github.com/earmark/earmark/internal/counts"
-	"github.com/earmark/earmark/ui/kit"
+	"github.com/earmark/earmark/internal/chart"
 )
 
 // Room around the plotting area, and sizes within it.
 const (
 	roomLeft, roomTop, roomRight, roomBottom = 30, 24, 12, 34
 	dotRadius, tapReach, textSize            = 3, 12, 10
-	dashes                                   = 31
 )
 
-// chart shows a counts.Chart, and says which point was clicked.
-type chart struct {
+// Chart shows a plot, and says which point was clicked.
+type Chart struct {
 	widget.BaseWidget
-	plot   counts.Chart
+	Plot   chart.Chart
 	tapped func(point int)
 }
 
-func newChart(tapped func(int)) *chart {
-	c := &chart{tapped: tapped}
+// NewChart makes an empty chart.
+func NewChart(tapped func(point int)) *Chart {
+	c := &Chart{tapped: tapped}
 	c.ExtendBaseWidget(c)
 	return c
 }
 
-func (c *chart) at(p annotation.Point) fyne.Position {
+func (c *Chart) at(p annotation.Point) fyne.Position {
 	size := c.Size()
 	return fyne.NewPos(roomLeft+float32(p.X)*(size.Width-roomLeft-roomRight), roomTop+float32(p.Y)*(size.Height-roomTop-roomBottom))
 }
 
-func (c *chart) Tapped(event *fyne.PointEvent) {
+// Tapped implements fyne.Tappable.
+func (c *Chart) Tapped(event *fyne.PointEvent) {
 	nearest, least := -1, float64(tapReach)
-	for i, p := range c.plot.Points {
+	for i, p := range c.Plot.Points {
 		offset := c.at(p).Subtract(event.Position)
 		if distance := math.Hypot(float64(offset.X), float64(offset.Y)); distance < least {
 			nearest, least = i, distance
@@ -55,18 +55,20 @@ func (c *chart) Tapped(event *fyne.PointEvent) {
 	}
 }
 
-func (*chart) Cursor() desktop.Cursor { return desktop.PointerCursor }
+// Cursor implements desktop.Cursorable.
+func (*Chart) Cursor() desktop.Cursor { return desktop.PointerCursor }
 
-func (c *chart) CreateRenderer() fyne.WidgetRenderer {
+// CreateRenderer implements fyne.Widget.
+func (c *Chart) CreateRenderer() fyne.WidgetRenderer {
 	return &chartRenderer{chart: c, dots: canvas.NewRaster(c.drawDots)}
 }
 
 // drawDots makes all the points one texture, since there may be thousands.
-func (c *chart) drawDots(width, height int) image.Image {
+func (c *Chart) drawDots(width, height int) image.Image {
 	dots, unit := image.NewNRGBA(image.Rect(0, 0, width, height)), float64(width)/float64(max(1, c.Size().Width))
 	ink, _ := color.NRGBAModel.Convert(theme.Color(theme.ColorNamePrimary)).(color.NRGBA)
 	radius := dotRadius * unit
-	for _, p := range c.plot.Points {
+	for _, p := range c.Plot.Points {
 		cx, cy := float64(c.at(p).X)*unit, float64(c.at(p).Y)*unit
 		for y := int(cy - radius - 1); y <= int(cy+radius); y++ {
 			for x := int(cx - radius - 1); x <= int(cx+radius); x++ {
@@ -82,7 +84,7 @@ func (c *chart) drawDots(width, height int) image.Image {
 }
 
 type chartRenderer struct {
-	chart   *chart
+	chart   *Chart
 	dots    *canvas.Raster
 	objects []fyne.CanvasObject
 }
@@ -99,14 +101,14 @@ func (r *chartRenderer) Refresh() {
 }
 
 func (r *chartRenderer) Layout(size fyne.Size) {
-	c, plot := r.chart, r.chart.plot
+	c, plot := r.chart, r.chart.Plot
 	r.objects = nil
 	line := func(from, to annotation.Point, colour fyne.ThemeColorName) {
 		r.objects = append(r.objects, &canvas.Line{Position1: c.at(from), Position2: c.at(to), StrokeColor: theme.Color(colour), StrokeWidth: 1})
 	}
 	// text is placed by a point that lies some share of the way along it.
 	text := func(words string, at fyne.Position, share float32, bold bool) {
-		t := &canvas.Text{Text: words, Color: theme.Color(kit.ColourQuiet), TextSize: textSize, TextStyle: fyne.TextStyle{Bold: bold}}
+		t := &canvas.Text{Text: words, Color: theme.Color(ColourQuiet), TextSize: textSize, TextStyle: fyne.TextStyle{Bold: bold}}
 		t.Move(at.SubtractXY(share*t.MinSize().Width, t.MinSize().Height/2))
 		r.objects = append(r.objects, t)
 	}
@@ -121,15 +123,11 @@ func (r *chartRenderer) Layout(size fyne.Size) {
 		text(tick.Text, c.at(annotation.Point{Y: tick.At}).SubtractXY(4, 0), 1, false)
 	}
 	for _, l := range plot.Lines {
-		along := func(n int) annotation.Point {
-			return annotation.Point{X: l.From.X + (l.To.X-l.From.X)*float64(n)/dashes, Y: l.From.Y + (l.To.Y-l.From.Y)*float64(n)/dashes}
+		colour := theme.ColorNameForeground
+		if l.Second {
+			colour = theme.ColorNameWarning
 		}
-		for n := 0; l.Fitted && n < dashes; n += 2 {
-			line(along(n), along(n+1), theme.ColorNameWarning)
-		}
-		if !l.Fitted {
-			line(l.From, l.To, theme.ColorNameForeground)
-		}
+		line(l.From, l.To, colour)
 	}
 	r.dots.Resize(size)
 	r.objects = append(r.objects, r.dots)

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/earmark/earmark/internal/review"
+	"github.com/earmark/earmark/internal/session"
+)
+
+// hardCaseFlags narrow a dataset to the photos on which the model errs.
+type hardCaseFlags struct{ kind, tag, cause string }
+
+func addHardCaseFlags(command *cobra.Command) *hardCaseFlags {
+	h, kinds := &hardCaseFlags{}, []string{"any"}
+	for _, kind := range review.Kinds {
+		kinds = append(kinds, strings.ReplaceAll(string(kind), " ", "-"))
+	}
+	command.Flags().Var(oneOf(&h.kind, kinds...), "errors", "only photos with errors of this kind")
+	command.Flags().StringVar(&h.tag, "tag", "", "only photos with errors and this `TAG`, such as \"weak light\"")
+	command.Flags().StringVar(&h.cause, "cause", "", "only photos with errors put down to this `CAUSE`")
+	return h
+}
+
+func (h *hardCaseFlags) given() bool { return *h != hardCaseFlags{} }
+
+func (h *hardCaseFlags) read(ctx context.Context, folder string) (*session.State, error) {
+	s, err := session.Read(folder)
+	if err != nil {
+		return nil, err
+	}
+	defer s.Abandon()
+	s.CheckPhotos(ctx, nil)
+	filter := review.Filter{Cause: review.TagName(h.cause)}
+	if h.kind != "any" {
+		filter.Kind = review.Kind(strings.ReplaceAll(h.kind, "-", " "))
+	}
+	if h.tag != "" {
+		filter.Group = review.Tagged(review.TagName(h.tag))
+		review.Measure(ctx, s, (*session.Photo).Trusted)
+	}
+	errs := review.Build(s.State()).Errors(filter)
+	if len(errs) == 0 {
+		return nil, errors.New("the session's model has no such errors on its verified photos")
+	}
+	return s.State().Only(review.HardCases(errs)), nil
+}

@@ -1,0 +1,75 @@
+package photo
+
+import (
+	"math"
+
+	"github.com/earmark/earmark/annotation"
+)
+
+const (
+	// qualitySide is the size at which a photo is measured, which is how the model first sees it.
+	qualitySide = 512
+	burntOut    = 250
+	coarseStep  = 4
+)
+
+// Quality is a photo's light and focus.
+type Quality struct {
+	Measured   bool    `json:"measured,omitempty"`
+	Brightness float64 `json:"brightness,omitempty"` // mean luma, from 0 to 1
+	Glare      float64 `json:"glare,omitempty"`      // the share of pixels with a channel burnt out
+	// Sharpness is fine detail over coarse detail, so it does not depend on contrast.
+	// It is 1 for a photo with neither.
+	Sharpness float64 `json:"sharpness,omitempty"`
+}
+
+// Measure reads a photo and measures it.
+func Measure(path string) (Quality, error) {
+	file, err := Open(path)
+	if err != nil {
+		return Quality{}, err
+	}
+	defer file.Close()
+	picture, err := file.Decode(qualityScale(file.Info))
+	if err != nil {
+		return Quality{}, err
+	}
+	defer picture.Recycle()
+	return picture.Quality(), nil
+}
+
+func qualityScale(info Info) float64 {
+	return min(1, qualitySide/annotation.Frame(info.Width, info.Height).Size())
+}
+
+// Quality measures a picture, unless it was decoded with too little detail.
+func (p *Picture) Quality() Quality {
+	if !p.Serves(qualityScale(p.Info)) {
+		return Quality{}
+	}
+	pixels := p.Region(annotation.Frame(p.Width, p.Height), qualityScale(p.Info))
+	q, luma := Quality{Measured: true, Sharpness: 1}, make([]float64, len(pixels.Pix)/4)
+	for i := range luma {
+		r, g, b := pixels.Pix[4*i], pixels.Pix[4*i+1], pixels.Pix[4*i+2]
+		luma[i] = (0.299*float64(r) + 0.587*float64(g) + 0.114*float64(b)) / 255
+		if q.Brightness += luma[i] / float64(len(luma)); max(r, g, b) >= burntOut {
+			q.Glare += 1 / float64(len(luma))
+		}
+	}
+	// The worse direction counts, since wind and a moving hand smear in only one.
+	for _, step := range []int{1, pixels.Rect.Dx()} {
+		if coarse := curvature(luma, coarseStep*step); coarse > 1e-9 {
+			q.Sharpness = min(q.Sharpness, math.Sqrt(curvature(luma, step)/coarse))
+		}
+	}
+	return q
+}
+
+// curvature is the mean squared second difference between values that lie a step apart.
+func curvature(values []float64, step int) (mean float64) {
+	for i := step; i < len(values)-step; i++ {
+		d := 2*values[i] - values[i-step] - values[i+step]
+		mean += d * d / float64(len(values)-2*step)
+	}
+	return mean
+}

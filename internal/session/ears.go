@@ -1,0 +1,63 @@
+package session
+
+import (
+	"slices"
+
+	"github.com/earmark/earmark/annotation"
+)
+
+// Notes that go with any figure of a model's accuracy. Each takes a number of photos.
+const (
+	TaughtNote     = "left out %s that the model learned from, as no test of it"
+	WorstFirstNote = "these figures rest on %s picked as the model's likely worst, so they understate it; verify in random order for fair ones"
+)
+
+// Trusted reports whether a photo's boxes can be taken as the truth.
+func (p *Photo) Trusted() bool { return p.Verified && !p.Skipped && !p.Changed }
+
+// NeedsWork reports whether a photo is still waiting for a person.
+func (p *Photo) NeedsWork() bool { return !p.Trusted() && !p.Skipped && p.Problem == "" }
+
+// Taught reports whether the run's model learned from a photo, under any name and in any session.
+func (s *State) Taught(p *Photo) bool {
+	run := s.CurrentRun()
+	return run != nil && run.Taught.Has(p.Hash)
+}
+
+// Ears are those of a photo's Boxes that add to its count.
+func (s *State) Ears(p *Photo) (ears []annotation.Box) {
+	for _, b := range s.Boxes(p) {
+		if s.IsEar(p, b.Label, b.Rect) {
+			ears = append(ears, annotation.Box{Rect: b.Rect})
+		}
+	}
+	return ears
+}
+
+// ModelEars are the run's boxes that would add to the count at a threshold, best first.
+// Those that reach the session's own threshold are always among them.
+func (s *State) ModelEars(p *Photo, threshold float64) (ears []annotation.Box) {
+	if p.Result == nil {
+		return nil
+	}
+	labels := s.CurrentRun().Labels
+	for i := range p.Result.Boxes.Above(min(threshold, s.Threshold)) {
+		if b := p.Result.Boxes.At(i); s.IsEar(p, labels[b.Label], b.Rect) {
+			ears = append(ears, b)
+		}
+	}
+	return ears
+}
+
+// Only is the state with only some of its photos.
+func (s *State) Only(keep func(*Photo) bool) *State {
+	part := *s
+	if part.Photos = slices.DeleteFunc(slices.Clone(s.Photos), func(p *Photo) bool { return !keep(p) }); len(part.Photos) < len(s.Photos) {
+		part.Missing = nil
+	}
+	part.index = make(map[ID]int, len(part.Photos))
+	for i, p := range part.Photos {
+		part.index[p.ID] = i
+	}
+	return &part
+}

@@ -1,0 +1,88 @@
+package kit
+
+import (
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/internal/sheet"
+)
+
+const widestColumn = 300
+
+// Table shows a page, with one whole row selected.
+type Table struct {
+	Widget *widget.Table
+	page   sheet.Page
+	Row    int
+	widths []float32
+}
+
+// NewTable calls onSelected when a row is clicked.
+func NewTable(onSelected func()) *Table {
+	t := &Table{}
+	cell := func() fyne.CanvasObject {
+		return container.NewStack(NewPlate(theme.ColorNameSelection), Line(""))
+	}
+	t.Widget = widget.NewTable(func() (int, int) { return len(t.page.Rows), min(1, len(t.page.Rows)) * len(t.page.Header) }, cell, t.fill)
+	t.Widget.ShowHeaderRow, t.Widget.CreateHeader, t.Widget.UpdateHeader = true, cell, t.fill
+	t.Widget.OnSelected = func(id widget.TableCellID) {
+		t.Widget.UnselectAll()
+		t.MoveTo(id.Row)
+		onSelected()
+	}
+	return t
+}
+
+func (t *Table) fill(id widget.TableCellID, object fyne.CanvasObject) {
+	stack, _ := object.(*fyne.Container)
+	label, _ := stack.Objects[1].(*widget.Label)
+	if id.Col < 0 || id.Col >= len(t.page.Header) || id.Row >= len(t.page.Rows) || len(t.page.Rows) == 0 {
+		return
+	}
+	value := t.page.Rows[max(0, id.Row)][id.Col]
+	label.Text, label.Alignment, label.TextStyle.Bold = sheet.Show(value), fyne.TextAlignLeading, id.Row < 0
+	if _, isNumber := value.(float64); isNumber {
+		label.Alignment = fyne.TextAlignTrailing
+	}
+	if id.Row < 0 {
+		label.Text = t.page.Header[id.Col]
+	}
+	SetVisible(stack.Objects[0], id.Row == t.Row)
+	label.Refresh()
+}
+
+// MoveTo selects a row, or the nearest.
+func (t *Table) MoveTo(row int) {
+	t.Row = max(0, min(row, len(t.page.Rows)-1))
+	t.Widget.ScrollTo(widget.TableCellID{Row: t.Row})
+	t.Widget.Refresh()
+}
+
+// Show changes the page.
+func (t *Table) Show(page sheet.Page) {
+	t.page, t.Row = page, max(0, min(t.Row, len(page.Rows)-1))
+	widths := make([]float32, len(page.Header))
+	for i, title := range page.Header {
+		longest := ""
+		for _, row := range page.Rows {
+			if text, ok := row[i].(string); ok && utf8.RuneCountInString(text) > utf8.RuneCountInString(longest) {
+				longest = text
+			}
+		}
+		measure := func(text string) float32 {
+			return fyne.MeasureText(text, theme.TextSize(), fyne.TextStyle{Bold: true}).Width
+		}
+		widths[i] = min(widestColumn, max(measure(title), measure(longest), measure("-0.000"))+2*theme.InnerPadding()+2)
+	}
+	for i, width := range widths {
+		if i >= len(t.widths) || t.widths[i] != width {
+			t.Widget.SetColumnWidth(i, width)
+		}
+	}
+	t.widths, t.Widget.ShowHeaderRow = widths, len(page.Rows) > 0
+	t.Widget.Refresh()
+}

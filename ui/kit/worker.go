@@ -1,0 +1,26 @@
+package kit
+
+// Worker works a view's contents out away from the window, for one question at a time.
+type Worker[Q comparable] struct {
+	Asked       Q
+	busy, stale bool
+}
+
+// Answer calls work in the background unless the question is the last one, and what that
+// returns on the window's goroutine. If another question came meanwhile, it then calls again.
+func (w *Worker[Q]) Answer(h Host, question Q, again func(), work func() (show func())) {
+	if question == w.Asked || w.busy {
+		w.stale = w.stale || question != w.Asked
+		return
+	}
+	w.Asked, w.busy, w.stale = question, true, false
+	go func() {
+		show := work()
+		h.Post(func() {
+			show()
+			if w.busy = false; w.stale {
+				again()
+			}
+		})
+	}()
+}

@@ -1,0 +1,181 @@
+// Package review is the Review view: the model's errors as crops, the conditions that they
+// go with, two runs side by side, and the photos to check next.
+package review
+
+import (
+	"context"
+	"strings"
+	"sync"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/widget"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/review"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/ui/kit"
+)
+
+// Window is what the view needs from the rest of the window.
+type Window interface {
+	OpenPhoto(session.ID)
+	// Compare opens a photo with both sets of boxes, at a spot unless that is empty.
+	Compare(id session.ID, spot annotation.Rect)
+	CheckInOrder(random bool)
+	// AddRun asks for another model or suppression, and runs it on the verified photos.
+	AddRun(added func(session.ID))
+	MakeDataset(name string, pick func(*session.Photo) bool)
+	Changed()
+	CommandsChanged()
+}
+
+// page is one of the view's parts. Its prepare takes what it needs of the window's choices,
+// and gives the work to be done in the background.
+type page struct {
+	title, hint string
+	content     fyne.CanvasObject
+	prepare     func() work
+	tab         *widget.Button
+}
+
+// work gives what is to be said above a page, and a function that fills it in.
+type work func(*review.Review) (notes words.Notes, show func())
+
+// Screen is the Review view of one session.
+type Screen struct {
+	Content *fyne.Container
+
+	host    kit.Host
+	session *session.Session
+	window  Window
+
+	pages  []*page
+	page   *page
+	front  *fyne.Container
+	notes  *widget.Label
+	errors *errorsPage
+
+	worker  kit.Worker[question]
+	choices int            // counts changes of page, filter and run
+	built   *review.Review // only the worker touches it
+
+	life      context.Context
+	end       context.CancelFunc
+	measuring sync.WaitGroup
+	measured  int // the journal's position when photos were last measured, plus one
+}
+
+type question struct {
+	version session.Version
+	choices int
+}
+
+// New builds the view.
+func New(host kit.Host, s *session.Session, window Window) *Screen {
+	v := &Screen{host: host, session: s, window: window, notes: kit.Paragraph("")}
+	v.life, v.end = context.WithCancel(context.Background())
+	v.errors = newErrorsPage(v)
+	v.pages = []*page{&v.errors.page, newConditionsPage(v), newContestPage(v), newNextPage(v)}
+	tabs := container.NewHBox()
+	for _, p := range v.pages {
+		p.tab = kit.Flat(p.title, nil, func() { v.turnTo(p) })
+		tabs.Add(p.tab)
+	}
+	v.page, v.front = v.pages[0], container.NewStack(v.errors.content)
+	v.notes.Importance, v.notes.Hidden = widget.WarningImportance, true
+	v.Content = container.NewBorder(container.NewVBox(tabs, widget.NewSeparator(), v.notes), nil, nil, nil, v.front)
+	return v
+}
+
+// Close stops the background work, and returns a function that waits for it.
+func (v *Screen) Close() (wait func()) {
+	v.end()
+	v.errors.gallery.crops.Stop()
+	return func() {
+		v.errors.gallery.crops.Wait()
+		v.measuring.Wait()
+	}
+}
+
+// Hint says what the pointer does here.
+func (v *Screen) Hint() string { return v.page.hint }
+
+// Commands are the Review menu.
+func (v *Screen) Commands() (commands []kit.Command) {
+	for _, p := range v.pages {
+		commands = append(commands, kit.Command{Title: p.title, Checked: p == v.page, Run: func() { v.turnTo(p) }})
+	}
+	if v.page == &v.errors.page {
+		commands = append(commands, v.errors.commands()...)
+	}
+	return commands
+}
+
+func (v *Screen) turnTo(p *page) {
+	v.page, v.front.Objects[0] = p, p.content
+	v.front.Refresh()
+	v.window.CommandsChanged()
+	v.chosen()
+}
+
+// chosen follows any choice that changes what is shown.
+func (v *Screen) chosen() {
+	v.choices++
+	v.host.Release()
+	v.window.Changed()
+}
+
+// Refresh works the page out in the background, if anything it depends on has changed.
+func (v *Screen) Refresh(state *session.State) {
+	for _, p := range v.pages {
+		kit.SetPressed(p.tab, p == v.page)
+	}
+	v.errors.gallery.follow(state)
+	v.measure(state)
+	work := v.page.prepare()
+	v.worker.Answer(v.host, question{state.Version(), v.choices}, v.window.Changed, func() func() {
+		if v.built == nil || v.built.State.Version() != state.Version() {
+			v.built = review.Build(state)
+		}
+		notes, show := work(v.built)
+		return func() {
+			show()
+			v.say(notes)
+		}
+	})
+}
+
+// measure starts on the light and focus of verified photos, unless it is already at it.
+func (v *Screen) measure(state *session.State) {
+	if v.measured < 0 || v.measured == state.Done+1 {
+		return
+	}
+	v.measured = -1
+	v.measuring.Go(func() {
+		review.Measure(v.life, v.session, (*session.Photo).Trusted)
+		v.host.Post(func() { v.measured = state.Done + 1 })
+	})
+}
+
+func (v *Screen) say(notes words.Notes) {
+	sentences := make([]string, len(notes))
+	for i, note := range notes {
+		sentences[i] = words.Sentence(note)
+	}
+	if text := strings.Join(sentences, " "); text != v.notes.Text {
+		v.notes.Resize(fyne.NewSize(v.Content.Size().Width, 0)) // so that the text knows its height
+		v.notes.SetText(text)
+		kit.SetVisible(v.notes, text != "")
+		v.Content.Refresh()
+	}
+}
+
+// caveats are a review's notes, and what to do if it has nothing to show.
+func caveats(r *review.Review) (notes words.Notes) {
+	if notes = append(notes, r.Notes...); len(r.Photos) == 0 {
+		notes.Add("Review sets the model's boxes against yours, so detect and verify some photos first")
+	}
+	return notes
+}
