@@ -65,15 +65,20 @@ type Result struct {
 
 // Open loads a model. onDevice, which may be nil, hears when the device changes.
 func Open(settings Settings, choice device.Choice, onDevice func(device.Status)) (*Detector, error) {
-	d := &Detector{Settings: settings, slots: make(chan []byte, min(runtime.GOMAXPROCS(0), mostWorkers))}
+	name, data, err := ReadModel(settings.Model)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the model %s: %w", name, err)
+	}
+	return Load(name, data, settings, choice, onDevice)
+}
+
+// Load is Open for a model's file that is in memory.
+func Load(name string, data []byte, settings Settings, choice device.Choice, onDevice func(device.Status)) (d *Detector, err error) {
+	d = &Detector{Settings: settings, slots: make(chan []byte, min(runtime.GOMAXPROCS(0), mostWorkers))}
 	for range cap(d.slots) {
 		d.slots <- nil
 	}
-	name, data, err := readModel(settings.Model)
-	if err == nil {
-		d.Model, err = model.Read(name, data)
-	}
-	if err == nil {
+	if d.Model, err = model.Read(name, data); err == nil {
 		if _, err := onnx.Load(); err != nil {
 			return nil, err
 		}
@@ -89,7 +94,8 @@ func Open(settings Settings, choice device.Choice, onDevice func(device.Status))
 	return d, nil
 }
 
-func readModel(path string) (name string, data []byte, err error) {
+// ReadModel reads a model's file, or gives the bundled one for no path.
+func ReadModel(path string) (name string, data []byte, err error) {
 	if path == "" {
 		return "in the program", models.Wheat, nil
 	}

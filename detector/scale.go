@@ -15,7 +15,8 @@ import (
 // that looking harder at bare soil does not find ears in it.
 const (
 	// The first pass stands if its median ear is within these multiples of the model's ear size.
-	smallestKept, largestKept = 0.62, 1.75
+	smallestKept, largestKept       = 0.62, 1.75
+	learnedSmallest, learnedLargest = 0.8, 1.4
 	// Later passes are corrected until the median ear is within this factor of it.
 	closeEnough     = 1.15
 	mostCorrections = 3
@@ -32,6 +33,25 @@ const (
 	finestProbe, finestPass = 2.5, 4.0 // scales; ears 15 px long need about 3
 	coarsestSide            = 48       // of the scaled photo, in which one ear fills the frame
 )
+
+// plan is how one photo's scale is searched for.
+type plan struct {
+	first, finest     float64 // scales
+	smallest, largest float64 // see smallestKept
+	corrections       int
+}
+
+// plan keeps a learned model closer to its ear size, having seen few ears, and near the
+// scales it was shown, since its passes cost more.
+func (s *subject) plan() plan {
+	side := annotation.Frame(s.file.Width, s.file.Height).Size()
+	p := plan{float64(s.Model.InputSize.X) / side, min(finestPass, 0.99*math.Sqrt(maxScaledPixels)/side), smallestKept, largestKept, mostCorrections}
+	if f := s.Model.Framing; f.Side > 0 {
+		p = plan{f.Side / side, min(p.finest, max(f.FinestSide/side, f.FinestScale)), learnedSmallest, learnedLargest, 1}
+	}
+	p.first = min(p.first, p.finest)
+	return p
+}
 
 // response is what a pass says about its scale.
 type response struct {
@@ -66,31 +86,31 @@ func (r response) within(low, high float64) bool { return r.size >= low && r.siz
 
 // search detects at the scale that the photo's own response calls for.
 func (s *subject) search(ctx context.Context) (*pass, error) {
-	likeliest := float64(s.Model.InputSize.X) / math.Sqrt(float64(s.file.Width)*float64(s.file.Height))
-	first, err := s.judge(s.whole(ctx, min(likeliest, finestPass)))
+	plan := s.plan()
+	first, err := s.judge(s.whole(ctx, plan.first))
 	best := first
 	if err == nil && first.evidence < convinced {
-		best, err = s.explore(ctx, first)
+		best, err = s.explore(ctx, plan, first)
 	}
 	switch {
 	case err != nil:
 		return nil, err
-	case best.pass == first.pass && (first.evidence < enough || first.within(smallestKept, largestKept)):
+	case best.pass == first.pass && (first.evidence < enough || first.within(plan.smallest, plan.largest)):
 		return first.pass, nil
 	default:
-		return s.correct(ctx, best)
+		return s.correct(ctx, plan, best)
 	}
 }
 
 // explore probes other scales and gives the best, or else the first pass.
-func (s *subject) explore(ctx context.Context, first response) (best response, err error) {
+func (s *subject) explore(ctx context.Context, plan plan, first response) (best response, err error) {
 	var coarser, finer []float64
 	for scale := first.scale / 2; float64(max(s.file.Width, s.file.Height))*scale >= coarsestSide; scale /= 2 {
 		coarser = append(coarser, scale)
 	}
 	// Ears of the right size might be parts of larger ones, but are not clumps of smaller.
 	if first.evidence < enough || !first.within(smallestKept, math.Inf(1)) {
-		for scale := first.scale * 2; scale <= finestProbe; scale *= 2 {
+		for scale := first.scale * 2; scale <= min(finestProbe, plan.finest); scale *= 2 {
 			finer = append(finer, scale)
 		}
 	}
@@ -131,18 +151,16 @@ func (s *subject) windows(scale float64) []tile {
 
 // correct passes over the whole photo until its ears are the model's size. It takes more
 // than one pass when the smallest ears were too small to be seen, and so to be measured.
-func (s *subject) correct(ctx context.Context, r response) (*pass, error) {
-	area := float64(s.file.Width) * float64(s.file.Height)
-	limit := min(finestPass, 0.99*math.Sqrt(maxScaledPixels/area))
-	for i := range mostCorrections {
-		next, err := s.judge(s.whole(ctx, min(r.scale/r.size, limit)))
+func (s *subject) correct(ctx context.Context, plan plan, r response) (*pass, error) {
+	for i := range plan.corrections {
+		next, err := s.judge(s.whole(ctx, min(r.scale/r.size, plan.finest)))
 		if err != nil {
 			return nil, err
 		}
 		if i > 0 && next.sure == 0 {
 			break
 		}
-		if r = next; r.sure == 0 || r.scale == limit || r.within(1/closeEnough, closeEnough) {
+		if r = next; r.sure == 0 || r.scale == plan.finest || r.within(1/closeEnough, closeEnough) {
 			break
 		}
 	}

@@ -7,3 +7,12 @@ import _ "embed"
 //
 //go:embed wheat.onnx
 var Wheat []byte
+
+// Learner is the model that learning starts from, and Lesson the graph that makes one step
+// of it. Their card is learner.md.
+var (
+	//go:embed learner.onnx
+	Learner []byte
+	//go:embed lesson.onnx
+	Lesson []byte
+)

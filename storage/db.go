@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -28,12 +29,27 @@ const applicationID = 0x4561724d
 var migrations embed.FS
 
 // DB is an open database.
-type DB struct{ sql *sql.DB }
+type DB struct {
+	sql       *sql.DB
+	path      string
+	temporary bool
+	// stamps are what the file held when it was last read or written: two, if a write failed
+	// and may yet have gone through.
+	stamps []string
+}
+
+var (
+	// ErrDamaged means that a database cannot be read as it is.
+	ErrDamaged  = errors.New(FileName + " is damaged")
+	errReadOnly = errors.New("check that the folder is still there and can be written to")
+)
 
 // Open opens or creates a folder's database and brings its schema up to date.
-func Open(folder string) (*DB, error) {
+func Open(folder string) (*DB, error) { return openFile(filepath.Join(folder, FileName)) }
+
+func openFile(path string) (*DB, error) {
 	address := url.URL{
-		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(folder, FileName)), "/"),
+		Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"),
 		RawQuery: "_journal_mode=DELETE&_sync=EXTRA&_fk=1&_txlock=immediate&_busy_timeout=10000",
 	}
 	handle, err := sql.Open("sqlite3", address.String())
@@ -41,7 +57,7 @@ func Open(folder string) (*DB, error) {
 		return nil, err
 	}
 	handle.SetMaxOpenConns(1)
-	db := &DB{handle}
+	db := &DB{sql: handle, path: path}
 	if err := db.migrate(migrations); err != nil {
 		_ = db.Close()
 		return nil, explain(err)
@@ -50,7 +66,12 @@ func Open(folder string) (*DB, error) {
 }
 
 // Close closes the file.
-func (db *DB) Close() error { return db.sql.Close() }
+func (db *DB) Close() error {
+	if db.temporary {
+		defer os.Remove(db.path)
+	}
+	return db.sql.Close()
+}
 
 func (db *DB) migrate(steps fs.FS) error {
 	names, _ := fs.Glob(steps, "migrations/*.sql")
@@ -122,12 +143,16 @@ func explain(err error) error {
 	case sqlite3.ErrFull:
 		return fmt.Errorf("%w; free some space", err)
 	case sqlite3.ErrReadonly, sqlite3.ErrCantOpen, sqlite3.ErrIoErr, sqlite3.ErrPerm:
-		return fmt.Errorf("%w; check that the folder is still there and can be written to", err)
+		return fmt.Errorf("%w; %w", err, errReadOnly)
 	case sqlite3.ErrNotADB, sqlite3.ErrCorrupt:
-		return fmt.Errorf("%s is damaged (%w); restore it from a copy, or move it away to start again", FileName, err)
+		return damaged(err)
 	case sqlite3.ErrBusy:
 		return fmt.Errorf("%w; close the other program that has %s open", err, FileName)
 	default:
 		return err
 	}
+}
+
+func damaged(cause error) error {
+	return fmt.Errorf("%w (%w); restore a backup by opening the folder in the window or with `earmark restore`", ErrDamaged, cause)
 }

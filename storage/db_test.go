@@ -50,3 +50,18 @@ func TestTheFileIsWrittenDurablyAndWhole(t *testing.T) {
 		testkit.Equal(t, pragma, got, want)
 	}
 }
+
+func TestAFullDiskIsNamedAndLosesNothing(t *testing.T) {
+	db, err := Open(t.TempDir())
+	testkit.Must(t, err)
+	defer db.Close()
+	testkit.Must(t, db.Save(&Batch{Settings: Settings{Crop: "oat"}}))
+	_, err = db.sql.ExecContext(t.Context(), "PRAGMA max_page_count = 1") // until the file is opened anew
+	testkit.Must(t, err)
+	large := &Batch{Settings: Settings{Crop: "rye"}, Photos: []*Photo{{ID: NewID(), Boxes: make(Boxes, 10_000)}}}
+	testkit.Fails(t, db.Save(large), "full", "free some space")
+	contents, err := db.Load()
+	testkit.Must(t, err)
+	testkit.Equal(t, "crop", contents.Settings.Crop, "oat")
+	testkit.Must(t, db.Save(large))
+}

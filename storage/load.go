@@ -56,7 +56,9 @@ func (r *reader) each(query string, scan func(*sql.Rows) error, args ...any) {
 	}
 	defer rows.Close()
 	for r.err == nil && rows.Next() {
-		r.err = scan(rows)
+		if err := scan(rows); err != nil {
+			r.err = damaged(err)
+		}
 	}
 	r.err = cmp.Or(r.err, rows.Err())
 }
@@ -94,6 +96,7 @@ func (db *DB) Load() (*Contents, error) {
 			return errors.Join(err, p.Boxes.decode(boxes))
 		})
 		r.trial(c)
+		r.each(stampQuery, func(row *sql.Rows) error { return row.Scan(grow(&db.stamps)) })
 		c.Results = r.results(c.Settings.Run)
 	})
 }
@@ -123,4 +126,12 @@ func (db *DB) Step(number int) (*Step, error) {
 	step := &Step{}
 	err := db.sql.QueryRowContext(context.Background(), `SELECT entry FROM journal WHERE step = ?`, number).Scan(asJSON{step})
 	return step, explain(err)
+}
+
+// Steps reads the journal up to a step.
+func (db *DB) Steps(last int) (steps []*Step, err error) {
+	err = db.read(func(r *reader) {
+		r.each(`SELECT entry FROM journal WHERE step <= ? ORDER BY step`, func(row *sql.Rows) error { return row.Scan(asJSON{grow(&steps)}) }, last)
+	})
+	return steps, err
 }

@@ -1,7 +1,12 @@
 package storage
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
 
 	"github.com/earmark/earmark/annotation"
 )
@@ -26,35 +31,68 @@ type Batch struct {
 	Steps     []*Step
 }
 
-// Save writes all of a batch or none of it.
+// stampQuery gives a text that differs between copies of a session that have gone their own ways.
+const stampQuery = `SELECT coalesce((SELECT value FROM settings), '') ||
+	coalesce((SELECT step || ' ' || length(entry) FROM journal ORDER BY step DESC LIMIT 1), '')`
+
+var errReplaced = errors.New("another program, such as a sync service, has removed or replaced " + FileName + "; open the session again")
+
+// Save writes all of a batch or none of it, and never into a file that is not the one it read.
 func (db *DB) Save(b *Batch) error {
-	return explain(db.transact(func(t *transaction) {
-		t.exec(`INSERT OR REPLACE INTO settings VALUES (1, ?)`, string(t.json(b.Settings)))
-		if b.Catalogue {
-			t.catalogue(b)
+	if _, err := os.Stat(db.path); err != nil {
+		return fmt.Errorf("%s has gone; %w", FileName, errReadOnly)
+	}
+	err := db.transact(func(t *transaction) {
+		if stamp := t.stamp(); t.err == nil && db.stamps != nil && !slices.Contains(db.stamps, stamp) {
+			t.err = errReplaced
+		} else if t.err == nil {
+			t.batch(b)
+			db.stamps = []string{stamp, t.stamp()}
 		}
-		for _, p := range b.Photos {
-			t.exec(`INSERT INTO photos VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET
+	})
+	if err == nil {
+		db.stamps = db.stamps[1:]
+		return nil
+	}
+	// A card that is put back needs the file opened anew.
+	db.sql.SetMaxIdleConns(0)
+	db.sql.SetMaxIdleConns(1)
+	return explain(err)
+}
+
+func (t *transaction) stamp() (stamp string) {
+	if t.err == nil {
+		t.err = t.tx.QueryRowContext(context.Background(), stampQuery).Scan(&stamp)
+	}
+	return stamp
+}
+
+func (t *transaction) batch(b *Batch) {
+	t.exec(`INSERT OR REPLACE INTO settings VALUES (1, ?)`, string(t.json(b.Settings)))
+	if b.Catalogue {
+		t.catalogue(b)
+	}
+	for _, p := range b.Photos {
+		t.exec(`INSERT INTO photos VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT DO UPDATE SET
 				path = ?2, size = ?3, modified = ?4, hash = ?5, info = ?6, changed = ?7, work = ?8, boxes = ?9, quality = ?10`,
-				p.ID, p.Name, p.Size, p.Modified, p.Hash, string(t.json(p.Info)), p.Changed, string(t.json(p.Work)), p.Boxes.encode(),
-				string(t.json(p.Quality)))
-		}
-		for _, id := range b.Outdated {
-			t.exec(`DELETE FROM results WHERE photo = ?`, id)
-		}
-		for _, r := range b.Results {
-			t.exec(`INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, coalesce(?, x''))`, r.Run, r.Photo, r.Scale, r.CapScore, []byte(r.Boxes))
-		}
-		for _, change := range b.Trial {
-			t.trial(change)
-		}
-		if len(b.Steps) > 0 {
-			t.exec(`DELETE FROM journal WHERE step >= ?`, b.FirstStep)
-		}
-		for i, step := range b.Steps {
-			t.exec(`INSERT INTO journal VALUES (?, ?)`, b.FirstStep+i, t.json(step))
-		}
-	}))
+			p.ID, p.Name, p.Size, p.Modified, p.Hash, string(t.json(p.Info)), p.Changed, string(t.json(p.Work)), p.Boxes.encode(),
+			string(t.json(p.Quality)))
+	}
+	for _, id := range b.Outdated {
+		t.exec(`DELETE FROM results WHERE photo = ?`, id)
+	}
+	for _, r := range b.Results {
+		t.exec(`INSERT OR REPLACE INTO results VALUES (?, ?, ?, ?, coalesce(?, x''))`, r.Run, r.Photo, r.Scale, r.CapScore, []byte(r.Boxes))
+	}
+	for _, change := range b.Trial {
+		t.trial(change)
+	}
+	if len(b.Steps) > 0 {
+		t.exec(`DELETE FROM journal WHERE step >= ?`, b.FirstStep)
+	}
+	for i, step := range b.Steps {
+		t.exec(`INSERT INTO journal VALUES (?, ?)`, b.FirstStep+i, t.json(step))
+	}
 }
 
 func (t *transaction) catalogue(b *Batch) {

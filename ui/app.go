@@ -4,6 +4,7 @@ package ui
 import (
 	"context"
 	"errors"
+	"log"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -48,6 +49,7 @@ func Run(folder, version string) error {
 	if runtime.GOOS == "linux" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return errors.New("there is no display to open a window on; `earmark --help` lists what works without one")
 	}
+	log.SetOutput(watchedLog{})
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: name, Version: version, Migrations: map[string]bool{"fyneDo": true}})
 	a := newApp(app.NewWithID(appID), version, fyne.Do)
 	if folder != "" {
@@ -108,6 +110,9 @@ func (a *App) openAs(folder, crop string) {
 				s.Abandon()
 				err = ctx.Err()
 			}
+			if errors.Is(err, storage.ErrDamaged) {
+				return func() { a.offerRestore(folder) }, nil
+			}
 			return func() { a.begin(s, crop) }, err
 		})
 	})
@@ -153,6 +158,7 @@ func (a *App) close(then func()) {
 		go func() {
 			wait()
 			_ = w.session.Flush() // only results and the place in the list are left; edits were flushed above
+			_ = w.backups.Keep()
 			w.session.Abandon()
 			a.Post(func() {
 				then, a.afterClosing = a.afterClosing, nil
@@ -164,7 +170,11 @@ func (a *App) close(then func()) {
 	if err := w.session.Flush(); err != nil {
 		question := words.Sentence(err.Error()) + "\n\nYour latest edits are still in this window. Cancel to put the problem right " +
 			"(saving is tried again by itself) or to export them somewhere else."
-		d := a.Ask("Not saved", "Close and lose them", kit.Paragraph(question), func() error { leave(); return nil })
+		verb := "Close and lose them"
+		if w.backups.Keep() == nil {
+			verb, question = "Close", question+" If you close, they are kept in a backup, which is offered when this folder is next opened."
+		}
+		d := a.Ask("Not saved", verb, kit.Paragraph(question), func() error { leave(); return nil })
 		kit.SetButton(d.OK, d.OK.Text, widget.DangerImportance)
 		return
 	}
@@ -188,6 +198,8 @@ func (a *App) onDropped(_ fyne.Position, items []fyne.URI) {
 		a.open(filepath.Dir(path))
 	case a.work == nil:
 		a.Fail(errors.New("open a folder of photos first, then drop the model or the labels on it"))
+	case strings.EqualFold(filepath.Ext(path), ".db"):
+		a.work.mergeFrom(path, false)
 	case strings.EqualFold(filepath.Ext(path), ".onnx"):
 		a.work.model.useFile(path)
 	default:

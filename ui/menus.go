@@ -37,6 +37,7 @@ func (a *App) menus() []kit.Menu {
 		{Title: "File", Commands: append(open,
 			kit.Command{Title: "Import labels, counts or plots…", Keys: control(fyne.KeyI), Run: w.ChooseImport},
 			kit.Command{Title: "Import a folder of labels…", Run: func() { w.ChooseFolder(w.session.State().Folder, w.importFrom) }},
+			kit.Command{Title: "Merge a copy of this session…", Run: w.chooseMerge},
 			kit.Command{Title: "Export…", Keys: control(fyne.KeyE), Run: w.export},
 			kit.Command{Title: "Make a report…", Run: w.counts.MakeReport},
 			kit.Command{Title: "Make a dataset…", Run: func() { w.MakeDataset("dataset", func(*session.Photo) bool { return true }) }},
@@ -48,6 +49,7 @@ func (a *App) menus() []kit.Menu {
 		{Title: "View", Commands: append(view, a.themeCommand())},
 		{Title: "Model", Commands: []kit.Command{
 			{Title: "Detect, or stop detecting", Keys: control(fyne.KeyD), Run: w.model.startOrStop},
+			{Title: "Learn from my verified photos, or stop", Keys: control(fyne.KeyL), Run: w.learn.startOrStop},
 			{Title: "Fit the threshold to my verified photos…", Run: w.counts.FitThreshold},
 			{Title: "Take the ear size from a box", Run: w.model.sizeFromBox},
 			{},

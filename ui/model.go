@@ -69,7 +69,7 @@ func (m *modelControl) resume() {
 }
 
 func (m *modelControl) explainCrop(taught, crop string) {
-	m.banners.show("model", fmt.Sprintf("The model was taught %s, not %s, so photos start empty. Draw each ear (W), or try its boxes as a first guess.", taught, crop),
+	m.banners.show("model", fmt.Sprintf("The model was taught %s, not %s, so photos start empty. Draw each ear (W) and verify ten photos, then press Learn.", taught, crop),
 		kit.Command{Title: "Show the model's boxes", Run: m.detect})
 }
 

@@ -72,7 +72,7 @@ func (a *App) askCrop(current string, chosen func(crop string), cancelled func()
 	d := a.Ask("What crop is in these photos?", "Continue", container.NewVBox(
 		container.NewBorder(nil, nil, choice, nil, typed),
 		kit.Paragraph("The model in Earmark was taught wheat seen from above, and starts counting at once. "+
-			"For any other crop the photos start empty, and you can ask for its boxes as a first guess."),
+			"For any other crop the photos start empty, and Earmark learns the crop from about ten that you label."),
 	), func() error {
 		if crop = choice.Selected; crop == other {
 			crop = strings.TrimSpace(typed.Text)

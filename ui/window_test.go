@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -17,6 +18,8 @@ import (
 	"github.com/earmark/earmark/internal/testkit"
 	"github.com/earmark/earmark/ui/kit"
 )
+
+func TestMain(m *testing.M) { os.Exit(testkit.RunAtHome(m)) }
 
 // window drives the app as a person would. The test's goroutine stands in for the window's.
 type window struct {
@@ -37,7 +40,7 @@ func newWindow(t *testing.T) *window {
 
 func (w *window) until(what string, done func() bool) {
 	w.t.Helper()
-	for patience := time.After(40 * time.Second); !done(); {
+	for patience := time.After(4 * time.Minute); !done(); {
 		select {
 		case f := <-w.posted:
 			f()

@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/internal/backup"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/ui/counts"
@@ -41,6 +42,8 @@ type workspace struct {
 	views   []*view
 	view    *view // the one in front
 	front   *fyne.Container
+	backups *backup.Keeper
+	learn   *learnControl
 	model   *modelControl
 	title   *widget.Label
 
@@ -53,9 +56,9 @@ type workspace struct {
 }
 
 func newWorkspace(a *App, s *session.Session) *workspace {
-	w := &workspace{App: a, session: s, title: kit.Line(""), labels: s.State().Labels}
+	w := &workspace{App: a, session: s, title: kit.Line(""), labels: s.State().Labels, backups: backup.NewKeeper(s)}
 	w.life, w.end = context.WithCancel(context.Background())
-	w.model = newModelControl(w)
+	w.model, w.learn = newModelControl(w), newLearnControl(w)
 	w.label = label.New(a.Host, s, w.model, w.refresh)
 	w.title.TextStyle.Bold = true
 	w.label.ToFront = func() { w.showView(labelView) }
@@ -63,7 +66,7 @@ func newWorkspace(a *App, s *session.Session) *workspace {
 	w.review = review.New(a.Host, s, w)
 	tabs := w.makeViews()
 	top := container.NewBorder(nil, nil, tabs,
-		container.NewHBox(w.model.about, w.model.toggle, kit.Primary("Export", theme.UploadIcon(), w.export)), w.title)
+		container.NewHBox(w.model.about, w.model.toggle, w.learn.button, kit.Primary("Export", theme.UploadIcon(), w.export)), w.title)
 	bottom := container.NewGridWithColumns(2, a.status.left, a.status.right)
 	w.content = container.NewBorder(container.NewVBox(top, widget.NewSeparator()), container.NewVBox(widget.NewSeparator(), bottom), nil, nil, w.front)
 	return w
@@ -73,6 +76,8 @@ func (w *workspace) start() {
 	w.session.OnChange(w.schedule)
 	w.label.Start()
 	w.model.resume()
+	w.offerMerge()
+	w.background.Go(w.keepBackups)
 	w.background.Go(func() { w.session.CheckPhotos(w.life, func(p *session.Photo) bool { return p.Edited || p.Plot != "" }) })
 	var notes words.Notes
 	notes.Photos(w.session.State().Missing, "the folder no longer has %s that you worked on; the boxes are kept in case they come back")
@@ -129,6 +134,7 @@ func (w *workspace) refresh() {
 	state := w.session.State()
 	w.label.Refresh(state)
 	w.model.refresh(state)
+	w.learn.refresh(state)
 	photo := w.label.Photo()
 	w.unhurried.Store(w.model.Pending() && photo != nil && photo.Result != nil)
 	w.refreshViews(state)
@@ -158,6 +164,9 @@ func (w *workspace) progress(state *session.State) string {
 	parts := words.Notes{fmt.Sprintf("%d of %d verified", verified, len(state.Photos))}
 	if text := w.model.progress(); text != "" {
 		parts = append(parts, text)
+	}
+	if w.learn.cancel != nil {
+		parts.Add("learning %d%%", w.learn.percent)
 	}
 	parts.Tally(unreadable, "photo", "%s cannot be read")
 	switch {

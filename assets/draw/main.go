@@ -14,21 +14,23 @@ import (
 	"golang.org/x/image/font/gofont/gomedium"
 	"golang.org/x/image/font/opentype"
 	"golang.org/x/image/math/fixed"
+
+	"github.com/earmark/earmark/assets/paint"
 )
 
 type scene struct {
 	name            string
 	ears, leaves    int
-	soil, leaf, ear tone
+	soil, leaf, ear paint.Tone
 	awns            float64 // length, in ear lengths
 }
 
 var scenes = []scene{
-	{"drawn-1-green", 34, 900, tone{34, 36, 24}, tone{70, 122, 62}, tone{176, 200, 124}, 0},
-	{"drawn-2-ripe", 28, 900, tone{58, 40, 24}, tone{150, 116, 58}, tone{228, 194, 122}, 0.45},
-	{"drawn-3-crowded", 58, 900, tone{22, 30, 26}, tone{72, 116, 92}, tone{168, 196, 146}, 0.2},
-	{"drawn-4-shade", 22, 900, tone{14, 18, 14}, tone{40, 68, 44}, tone{104, 124, 82}, 0},
-	{"drawn-5-no-ears", 0, 160, tone{84, 62, 42}, tone{86, 136, 60}, tone{}, 0},
+	{"drawn-1-green", 34, 900, paint.Tone{34, 36, 24}, paint.Tone{70, 122, 62}, paint.Tone{176, 200, 124}, 0},
+	{"drawn-2-ripe", 28, 900, paint.Tone{58, 40, 24}, paint.Tone{150, 116, 58}, paint.Tone{228, 194, 122}, 0.45},
+	{"drawn-3-crowded", 58, 900, paint.Tone{22, 30, 26}, paint.Tone{72, 116, 92}, paint.Tone{168, 196, 146}, 0.2},
+	{"drawn-4-shade", 22, 900, paint.Tone{14, 18, 14}, paint.Tone{40, 68, 44}, paint.Tone{104, 124, 82}, 0},
+	{"drawn-5-no-ears", 0, 160, paint.Tone{84, 62, 42}, paint.Tone{86, 136, 60}, paint.Tone{}, 0},
 }
 
 func main() {
@@ -46,21 +48,21 @@ func save(picture image.Image, name string) {
 
 func (s scene) draw(random *rand.Rand) *image.NRGBA {
 	const width, height = 1200, 900
-	p := newPainter(width, height, s.soil, random)
+	p := paint.New(width, height, s.soil, random)
 	for i := range s.leaves {
 		depth := 0.25 + 0.8*float64(i)/float64(s.leaves)
-		p.leaf(p.anywhere(-100), p.heading()*complex(p.between(160, 380), 0), s.leaf.times(depth).varied(random))
+		p.Leaf(p.Anywhere(-100), p.Heading()*complex(p.Between(160, 380), 0), s.leaf.Times(depth).Varied(random))
 	}
 	var placed []complex128
 	for len(placed) < s.ears {
-		at := p.anywhere(50)
+		at := p.Anywhere(50)
 		if nearest(at, placed) < 88 || imag(at) > height-110 { // clear of the caption
 			continue
 		}
 		placed = append(placed, at)
-		p.ear(at, p.heading()*complex(p.between(78, 118), 0), s.ear.times(p.between(0.85, 1.1)).varied(random), s.awns)
+		p.Ear(at, p.Heading()*complex(p.Between(78, 118), 0), s.ear.Times(p.Between(0.85, 1.1)).Varied(random), s.awns)
 	}
-	return imaging.Blur(p.picture, 0.6)
+	return imaging.Blur(p.Picture, 0.6)
 }
 
 func nearest(at complex128, others []complex128) float64 {
@@ -89,29 +91,29 @@ func caption(picture *image.NRGBA) image.Image {
 // icon is an ear inside the corners of a box.
 func icon() image.Image {
 	const side = 1024
-	p := newPainter(side, side, tone{27, 94, 74}, rand.New(rand.NewPCG(1, 1)))
-	gold, up := tone{250, 204, 92}, cmplx.Rect(1, -math.Pi/4)
+	p := paint.New(side, side, paint.Tone{27, 94, 74}, rand.New(rand.NewPCG(1, 1)))
+	gold, up := paint.Tone{250, 204, 92}, cmplx.Rect(1, -math.Pi/4)
 	middle := complex(side/2, side/2)
-	p.line(middle-up*390, middle+up*200, 13, gold)
-	p.grain(middle+up*270, up*110, 52, gold, 0)
+	p.Line(middle-up*390, middle+up*200, 13, gold)
+	p.Grain(middle+up*270, up*110, 52, gold, 0)
 	for along := -150.0; along < 200; along += 140 {
 		for _, lean := range []float64{-0.7, 0.7} {
 			axis := up * cmplx.Rect(105, lean)
-			p.grain(middle+up*complex(along-50, 0)+axis*1.15, axis, 50, gold, 0)
+			p.Grain(middle+up*complex(along-50, 0)+axis*1.15, axis, 50, gold, 0)
 		}
 	}
 	for _, corner := range []complex128{1 + 1i, 1 - 1i, -1 + 1i, -1 - 1i} {
 		at := middle + corner*370
-		p.line(at, at-complex(real(corner)*170, 0), 22, tone{255, 255, 255})
-		p.line(at, at-complex(0, imag(corner)*170), 22, tone{255, 255, 255})
+		p.Line(at, at-complex(real(corner)*170, 0), 22, paint.Tone{255, 255, 255})
+		p.Line(at, at-complex(0, imag(corner)*170), 22, paint.Tone{255, 255, 255})
 	}
 	for y := range side {
 		for x := range side {
 			const radius = 190
 			if math.Hypot(max(0, math.Abs(float64(x-side/2))-side/2+radius), max(0, math.Abs(float64(y-side/2))-side/2+radius)) > radius {
-				p.picture.SetNRGBA(x, y, color.NRGBA{})
+				p.Picture.SetNRGBA(x, y, color.NRGBA{})
 			}
 		}
 	}
-	return imaging.Resize(p.picture, side/4, side/4, imaging.Box)
+	return imaging.Resize(p.Picture, side/4, side/4, imaging.Box)
 }

@@ -53,7 +53,9 @@ func (c *console) fail(errs ...error) {
 }
 
 // progress redraws one line, on a terminal only.
-func (c *console) progress(done, total int) {
+func (c *console) progress(done, total int) { c.progressIn("photos", done, total) }
+
+func (c *console) progressIn(unit string, done, total int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if file, ok := c.err.(*os.File); !ok || time.Since(c.drawn) < 100*time.Millisecond && done < total || !term.IsTerminal(int(file.Fd())) {
@@ -61,6 +63,6 @@ func (c *console) progress(done, total int) {
 	}
 	c.drawn = time.Now()
 	if fmt.Fprint(c.err, "\r\x1b[K"); done < total {
-		fmt.Fprintf(c.err, "%d of %d photos", done, total)
+		fmt.Fprintf(c.err, "%d of %d %s", done, total, unit)
 	}
 }

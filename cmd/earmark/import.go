@@ -48,7 +48,7 @@ func importCommand(c *console) *cobra.Command {
 		if c.warn(plan.Apply(s, *replace)...); len(plan.Conflicts) > 0 && !*replace {
 			c.warn("use --replace to overwrite them")
 		}
-		if err := s.Flush(); err != nil {
+		if err := c.save(s); err != nil {
 			return err
 		}
 		c.say("%s held %s", args[1], plan.Summary())
@@ -72,5 +72,5 @@ func (c *console) importSheet(folder, path string, replace bool) error {
 		c.warn("use --replace to overwrite them")
 	}
 	c.say("%s held %s", path, sheet.Summary())
-	return s.Flush()
+	return c.save(s)
 }

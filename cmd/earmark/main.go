@@ -25,6 +25,7 @@ const (
 
 func main() {
 	device.ServeIfWorker()
+	joinConsole()
 	cobra.MousetrapHelpText = "" // a double click opens the window
 	os.Exit(run(os.Args[1:], os.Stdout, os.Stderr))
 }
@@ -82,7 +83,7 @@ func rootCommand(c *console) *cobra.Command {
 		},
 	}
 	root.AddCommand(detectCommand(c), convertCommand(c), scoreCommand(c), importCommand(c), exportCommand(c),
-		compareCommand(c), reportCommand(c), datasetCommand(c), doctorCommand(c))
+		compareCommand(c), reportCommand(c), datasetCommand(c), learnCommand(c), mergeCommand(c), restoreCommand(c), doctorCommand(c))
 	return root
 }
 

@@ -13,7 +13,10 @@ import (
 
 func TestMain(m *testing.M) {
 	device.ServeIfWorker()
-	os.Exit(m.Run())
+	if call := os.Getenv(victimVariable); call != "" {
+		beVictim(call)
+	}
+	os.Exit(testkit.RunAtHome(m))
 }
 
 // earmark runs a command and checks its exit status.

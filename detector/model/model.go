@@ -18,8 +18,8 @@ import (
 	"github.com/earmark/earmark/detector/onnx"
 )
 
-// formatVersion is the newest version of Earmark's metadata that this program reads.
-const formatVersion = 1
+// FormatVersion is the newest version of Earmark's metadata that this program reads.
+const FormatVersion = 1
 
 // Tuning is a way of suppressing duplicates, with the score threshold that suits it.
 type Tuning struct {
@@ -44,7 +44,9 @@ type Model struct {
 	Suppresses bool
 	// InputSize is the size it was trained at.
 	InputSize image.Point
-	Program   onnx.Program
+	// Framing is zero unless the model was learned in Earmark.
+	Framing Framing
+	Program onnx.Program
 
 	labels []annotation.Label
 	input  input
@@ -78,13 +80,17 @@ func Read(name string, data []byte) (*Model, error) {
 	}
 	sum := sha256.Sum256(data)
 	m := &Model{Name: name, Hash: hex.EncodeToString(sum[:])}
-	if text, ok := file.Metadata["earmark"]; ok {
+	if text, ok := file.Metadata[MetadataKey]; ok {
 		return m, m.readNative(file, text)
 	}
 	return m, m.readForeign(file)
 }
 
-type metadata struct {
+// MetadataKey is where an Earmark model keeps its Metadata.
+const MetadataKey = "earmark"
+
+// Metadata is what an Earmark model says of itself.
+type Metadata struct {
 	Version     int      `json:"version"`
 	Name        string   `json:"name"`
 	Labels      []string `json:"labels"`
@@ -94,21 +100,33 @@ type metadata struct {
 	Progressive Tuning   `json:"progressive"`
 	Standard    Tuning   `json:"standard"`
 	TaughtOn    []string `json:"taught_on"`
+	Framing     Framing  `json:"framing,omitzero"`
+}
+
+// Framing is how large ears were in the photos that a model learned from. A side is the root
+// of a scaled photo's area.
+type Framing struct {
+	// Side brings the median ear to the model's ear size.
+	Side float64 `json:"side"`
+	// A photo is enlarged no further than whichever of these is the larger.
+	FinestSide  float64 `json:"finest_side"`
+	FinestScale float64 `json:"finest_scale"`
 }
 
 func (m *Model) readNative(file *onnx.File, text string) error {
-	var meta metadata
+	var meta Metadata
 	err := json.Unmarshal([]byte(text), &meta)
-	if meta.Version > formatVersion {
+	if meta.Version > FormatVersion {
 		return errors.New("it was made by a newer Earmark; update Earmark to use it")
 	}
 	if err != nil || len(meta.Labels) == 0 || len(file.Outputs) < 2 || min(meta.Progressive.IoU, meta.Standard.IoU) <= 0 ||
-		meta.InputSize < Stride || meta.InputSize > maxInputSide || meta.EarSize < 4 || meta.EarSize > float64(meta.InputSize) {
+		meta.InputSize < Stride || meta.InputSize > maxInputSide || meta.EarSize < 4 || meta.EarSize > float64(meta.InputSize) ||
+		meta.Framing != (Framing{}) && min(meta.Framing.Side, meta.Framing.FinestSide) < meta.EarSize {
 		return errors.New("its Earmark metadata is damaged; export it again")
 	}
 	m.Name, m.Family, m.Crop, m.Native = cmp.Or(meta.Name, m.Name), "Earmark", meta.Crop, true
 	m.EarSize, m.InputSize = meta.EarSize, image.Pt(meta.InputSize, meta.InputSize)
-	m.Progressive, m.Standard = meta.Progressive, meta.Standard
+	m.Progressive, m.Standard, m.Framing = meta.Progressive, meta.Standard, meta.Framing
 	m.TaughtOn = m.TaughtOn.With(meta.TaughtOn...)
 	m.setLabels(meta.Labels)
 	m.Program = file.Program(file.Outputs[:2]...)

@@ -37,7 +37,7 @@ func TestEqualsThePlainReference(t *testing.T) {
 	})
 	testkit.Check(t, func(t *rapid.T) {
 		boxes := rapid.SliceOfN(box, rapid.IntRange(0, 150).Draw(t, "least"), 300).Draw(t, "boxes")
-		thresholds := Thresholds{rapid.Float64Range(0.1, 0.9).Draw(t, "iou"), rapid.SampledFrom([]float64{0, 0.5, 0.9, 1}).Draw(t, "smaller")}
+		thresholds := Thresholds{IoU: rapid.Float64Range(0.1, 0.9).Draw(t, "iou"), Smaller: rapid.SampledFrom([]float64{0, 0.5, 0.9, 1}).Draw(t, "smaller")}
 		if got, want := Suppress(boxes, thresholds), reference(boxes, thresholds); !slices.Equal(got, want) {
 			t.Fatalf("kept %d boxes, and the reference %d", len(got), len(want))
 		}

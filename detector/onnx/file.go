@@ -19,15 +19,15 @@ const (
 
 // Field numbers from onnx.proto.
 const (
-	modelGraph, modelMetadata                              = 7, 14
-	entryKey, entryValue                                   = 1, 2
-	graphNode, graphInitializer, graphInput, graphOutput   = 1, 5, 11, 12
-	initializerName, initializerExternalData               = 8, 13
-	valueName, valueType                                   = 1, 2
-	typeTensor, tensorElement, tensorShape                 = 1, 1, 2
-	shapeDimension, dimensionValue                         = 1, 1
-	nodeInput, nodeOutput, nodeOperator, nodeAttribute     = 1, 2, 4, 5
-	attributeName, attributeInt, attributeType, intTypeTag = 1, 3, 20, 2
+	modelGraph, modelMetadata                                = 7, 14
+	entryKey, entryValue                                     = 1, 2
+	graphNode, graphInitializer, graphInput, graphOutput     = 1, 5, 11, 12
+	initializerName, initializerRaw, initializerExternalData = 8, 9, 13
+	valueName, valueType                                     = 1, 2
+	typeTensor, tensorElement, tensorShape                   = 1, 1, 2
+	shapeDimension, dimensionValue                           = 1, 1
+	nodeInput, nodeOutput, nodeOperator, nodeAttribute       = 1, 2, 4, 5
+	attributeName, attributeInt, attributeType, intTypeTag   = 1, 3, 20, 2
 )
 
 // Port is an input or output. A dimension that is not fixed is 0.
@@ -76,7 +76,10 @@ func Describe(data []byte) (*File, error) {
 // Program asks for some outputs, as float. Protocol buffers merge when joined, so a Cast
 // for each output of another type is added by appending it to the file.
 func (f *File) Program(outputs ...Port) Program {
-	program := Program{Model: f.data, Input: f.Inputs[0].Name}
+	program := Program{Model: f.data}
+	for _, port := range f.Inputs {
+		program.Inputs = append(program.Inputs, port.Name)
+	}
 	for _, port := range outputs {
 		name := port.Name
 		if port.Type != Float {
@@ -89,6 +92,33 @@ func (f *File) Program(outputs ...Port) Program {
 		program.Outputs = append(program.Outputs, name)
 	}
 	return program
+}
+
+// Weights are the bytes of a named tensor, or nil.
+func (f *File) Weights(name string) []byte {
+	var p parser
+	for _, graph := range p.all(f.data, modelGraph) {
+		for _, weight := range p.all(graph, graphInitializer) {
+			if string(p.one(weight, initializerName)) == name {
+				return p.one(weight, initializerRaw)
+			}
+		}
+	}
+	return nil
+}
+
+// With is the file with other values for one tensor, and one entry of metadata in place of all.
+func (f *File) With(name string, weights []byte, key, value string) []byte {
+	changed := &File{}
+	for rest := f.data; len(rest) > 0; {
+		field, _, length := protowire.ConsumeField(rest)
+		if field != modelMetadata {
+			changed.data = append(changed.data, rest[:length]...)
+		}
+		rest = rest[length:]
+	}
+	copy(changed.Weights(name), weights)
+	return append(changed.data, message(modelMetadata, text(entryKey, key), text(entryValue, value))...)
 }
 
 func message(field protowire.Number, parts ...[]byte) []byte {

@@ -46,10 +46,10 @@ type Output struct {
 	Values []float32
 }
 
-// Program is a model with one input, and the float outputs that are wanted of it.
+// Program is a model with its inputs, and the float outputs that are wanted of it.
 type Program struct {
 	Model   []byte
-	Input   string
+	Inputs  []string
 	Outputs []string
 }
 
@@ -80,7 +80,7 @@ func Open(program Program, provider Provider) (*Session, error) {
 	if err := useProvider(options, provider); err != nil {
 		return nil, err
 	}
-	session, err := ort.NewDynamicAdvancedSessionWithONNXData(program.Model, []string{program.Input}, program.Outputs, options)
+	session, err := ort.NewDynamicAdvancedSessionWithONNXData(program.Model, program.Inputs, program.Outputs, options)
 	if err != nil {
 		return nil, err
 	}
@@ -113,11 +113,20 @@ func useProvider(options *ort.SessionOptions, provider Provider) error {
 
 // Run computes the outputs. Cancelling the context stops it at once.
 func (s *Session) Run(ctx context.Context, input Input) ([]Output, error) {
-	tensor, err := ort.NewCustomDataTensor(input.Shape, input.Data, ort.TensorElementDataType(input.Type))
-	if err != nil {
-		return nil, err
+	return s.RunAll(ctx, input)
+}
+
+// RunAll is Run for a program with several inputs.
+func (s *Session) RunAll(ctx context.Context, inputs ...Input) ([]Output, error) {
+	var tensors []ort.Value
+	for _, input := range inputs {
+		tensor, err := ort.NewCustomDataTensor(input.Shape, input.Data, ort.TensorElementDataType(input.Type))
+		if err != nil {
+			return nil, err
+		}
+		defer tensor.Destroy()
+		tensors = append(tensors, tensor)
 	}
-	defer tensor.Destroy()
 	options, err := ort.NewRunOptions()
 	if err != nil {
 		return nil, err
@@ -126,7 +135,7 @@ func (s *Session) Run(ctx context.Context, input Input) ([]Output, error) {
 	terminated := make(chan struct{})
 	stop := context.AfterFunc(ctx, func() { _ = options.Terminate(); close(terminated) })
 	values := make([]ort.Value, s.outputs)
-	err = s.session.RunWithOptions([]ort.Value{tensor}, values, options)
+	err = s.session.RunWithOptions(tensors, values, options)
 	if !stop() {
 		<-terminated // before the options are destroyed
 		err = ctx.Err()
@@ -152,4 +161,9 @@ func (s *Session) Close() { _ = s.session.Destroy() }
 // Elements views a tensor's bytes as numbers.
 func Elements[T uint16 | float32](data []byte) []T {
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(data))), len(data)/int(unsafe.Sizeof(T(0))))
+}
+
+// Floats is a tensor that shares the memory of some numbers.
+func Floats(values []float32, shape ...int64) Input {
+	return Input{Float, shape, unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), 4*len(values))}
 }

@@ -173,3 +173,13 @@ func describe(target string, err error) error {
 	}
 	return fmt.Errorf("cannot write %s: %w", target, err)
 }
+
+// Copy replaces a file with a copy of another.
+func Copy(source, target string) error {
+	file, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return File(target, func(w io.Writer) error { _, err := io.Copy(w, file); return err })
+}

@@ -42,3 +42,9 @@ func TestAnEarlierExportIsReplacedUnlessWorkWasSavedInIt(t *testing.T) {
 	testkit.Must(t, os.Chtimes(filepath.Join(target, "second.txt"), time.Time{}, time.Now().Add(time.Hour)))
 	testkit.Fails(t, export("third.txt"), "second.txt", "would be lost")
 }
+
+func TestATargetThatAnotherProgramHoldsGetsAMessage(t *testing.T) {
+	target := filepath.Join(t.TempDir(), "counts.csv")
+	err := File(target, func(io.Writer) error { return os.MkdirAll(filepath.Join(target, "held"), 0o750) }) // so the rename fails
+	testkit.Fails(t, err, "counts.csv", "open in Excel")
+}

@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
 
@@ -85,7 +86,7 @@ func (s *Session) load(folder string, editing bool) error {
 		return errors.New("there is no such folder")
 	}
 	if editing {
-		if err := s.takeLock(folder); err != nil {
+		if s.lock, err = Lock(folder); err != nil {
 			return err
 		}
 	}
@@ -94,7 +95,11 @@ func (s *Session) load(folder string, editing bool) error {
 	if s.Fresh = errors.Is(err, fs.ErrNotExist); s.Fresh && !editing {
 		return errors.New("it has none yet; open the folder in Earmark, or use `earmark import` or `earmark detect --save`")
 	} else if !s.Fresh {
-		if s.db, err = storage.Open(folder); err != nil {
+		open := storage.OpenToRead
+		if editing {
+			open = storage.Open
+		}
+		if s.db, err = open(folder); err != nil {
 			return err
 		}
 		if contents, err = s.db.Load(); err != nil {
@@ -114,17 +119,26 @@ func (s *Session) load(folder string, editing bool) error {
 	return s.scan(contents.Photos)
 }
 
-func (s *Session) takeLock(folder string) error {
+// Lock keeps other windows and commands from editing a folder's session.
+func Lock(folder string) (*flock.Flock, error) {
 	lock := flock.New(filepath.Join(folder, lockName), flock.SetPermissions(0o666))
 	locked, err := lock.TryLock()
 	if err != nil {
-		return fmt.Errorf("the folder cannot be written to (%w); copy it to one that can", errors.Unwrap(err))
+		return nil, fmt.Errorf("the folder cannot be written to (%w); unlock the card, or copy the folder to one that can", errors.Unwrap(err))
 	}
 	if !locked {
-		return errors.New("another Earmark window or command has it open; close that first")
+		return nil, errors.New("another Earmark window or command has it open; close that first")
 	}
-	s.lock = lock
-	return nil
+	return lock, nil
+}
+
+// Unlock undoes Lock.
+func Unlock(lock *flock.Flock) {
+	if runtime.GOOS == "windows" { // where an open file cannot be removed
+		_ = lock.Unlock()
+	}
+	_ = os.Remove(lock.Path())
+	_ = lock.Unlock()
 }
 
 // Close writes what is left and unlocks the session. If that write fails, the session
@@ -148,8 +162,7 @@ func (s *Session) release() {
 		_ = s.db.Close()
 	}
 	if s.lock != nil && s.lock.Locked() {
-		_ = os.Remove(s.lock.Path())
-		_ = s.lock.Unlock()
+		Unlock(s.lock)
 	}
 }
 

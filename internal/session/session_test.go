@@ -1,9 +1,11 @@
 package session
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
@@ -199,4 +201,59 @@ func TestLookingAtAFolderLeavesNothingInIt(t *testing.T) {
 	testkit.Must(t, r.Close())
 	entries, _ := os.ReadDir(r.folder)
 	testkit.Equal(t, "files", len(entries), 1)
+}
+
+func TestAReplacedDatabaseIsWrittenToOnlyIfItIsTheSame(t *testing.T) {
+	r := newRig(t, "a.jpg")
+	path := filepath.Join(r.folder, storage.FileName)
+	replace := func(content []byte) { testkit.Must(t, os.Rename(testkit.Write(t, r.folder, "new", content), path)) }
+	var versions [2][]byte
+	for i := range versions {
+		r.draw(0, float64(20*i))
+		testkit.Must(t, r.Flush())
+		versions[i] = testkit.Read(t, path)
+	}
+	replace(versions[0])
+	r.draw(0, 40)
+	testkit.Fails(t, r.Flush(), "cannot save")
+	testkit.Fails(t, r.Flush(), "sync service")
+	testkit.Equal(t, "the other file is untouched", bytes.Equal(testkit.Read(t, path), versions[0]), true)
+	replace(versions[1]) // as when a card is put back
+	r.reopen()
+	r.shows(0, "edited 3 +0")
+}
+
+func TestAFolderThatTakesNoLockCanStillBeRead(t *testing.T) {
+	r := newRig(t, "a.jpg")
+	r.draw(0, 0)
+	r.reopen(func() {
+		testkit.Must(t, os.Symlink("no/such/place", filepath.Join(r.folder, lockName))) // permissions do not stop root
+		_, err := Open(r.folder)
+		testkit.Fails(t, err, "cannot be written to", "copy the folder")
+		reader, err := Read(r.folder)
+		testkit.Must(t, err)
+		testkit.Equal(t, "count", reader.State().Count(reader.State().Photos[0]), 1)
+		reader.Abandon()
+		testkit.Must(t, os.Remove(filepath.Join(r.folder, lockName)))
+	})
+}
+
+func TestAnEditOnACrowdedPhotoStoresOnlyItsOwnBox(t *testing.T) {
+	r := newRig(t, "a.jpg")
+	r.detect("model", slices.Repeat([]float64{0.9}, 2000)...)
+	r.draw(0, 0)
+	r.draw(0, 5)
+	step, err := r.Undo()
+	testkit.Must(t, err)
+	testkit.Equal(t, "boxes in the step", len(*step.Photos[0].Boxes.Before)+len(*step.Photos[0].Boxes.After), 1)
+}
+
+func TestAPhotoThatIsNotYetDownloadedIsListedAndReadLater(t *testing.T) {
+	r := newRig(t, "a.jpg")
+	content := testkit.Read(t, filepath.Join(r.folder, "a.jpg"))
+	r.reopen(func() { testkit.Write(t, r.folder, "a.jpg", make([]byte, len(content))) })
+	r.shows(0, "new 0 +0")
+	testkit.Write(t, r.folder, "a.jpg", content)
+	r.CheckPhotos(t.Context(), func(*Photo) bool { return true })
+	testkit.Equal(t, "width", r.photo(0).Info.Width, 200)
 }

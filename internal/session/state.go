@@ -57,6 +57,7 @@ type State struct {
 	storage.Trial
 	Comparisons []storage.Comparison
 	Steps       int // in the journal
+	Edits       int // steps made, undone or redone since it was opened
 	// Missing names photos that a person worked on and whose files have gone.
 	Missing   []string
 	Unsaved   bool
@@ -260,13 +261,13 @@ func (p *Photo) Time() time.Time {
 
 // Version is equal for two states only if they say the same.
 type Version struct {
-	photos      **Photo // the list is replaced when any photo changes
-	runs        *Run
-	done, steps int
-	settings    storage.Settings
+	photos   **Photo // the list is replaced when any photo changes
+	runs     *Run
+	edits    int
+	settings storage.Settings
 }
 
 // Version tells this state from others.
 func (s *State) Version() Version {
-	return Version{unsafe.SliceData(s.Photos), unsafe.SliceData(s.Runs), s.Done, s.Steps, s.Settings}
+	return Version{unsafe.SliceData(s.Photos), unsafe.SliceData(s.Runs), s.Edits, s.Settings}
 }

@@ -52,6 +52,7 @@ func (s *Session) step(number int, forward bool) (*storage.Step, error) {
 }
 
 func (s *Session) apply(step *storage.Step, done bool) {
+	s.state.Edits++
 	for _, change := range step.Photos {
 		s.alter(change.ID, func(p *Photo) {
 			p.Work = *change.Work.Side(done)

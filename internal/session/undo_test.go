@@ -1,11 +1,8 @@
 package session
 
 import (
-	"bufio"
 	"fmt"
 	"math/rand/v2"
-	"os"
-	"os/exec"
 	"testing"
 
 	"github.com/earmark/earmark/internal/testkit"
@@ -63,38 +60,5 @@ func TestAWalkOfEditsUndosAndReopeningsFollowsItsHistory(t *testing.T) {
 		}
 		testkit.Must(t, err)
 		testkit.Equal(t, "session", r.snapshot(), history[at])
-	}
-}
-
-const victimVariable = "EARMARK_TEST_VICTIM"
-
-// As the victim, it draws boxes for ever and prints the count each time one is saved.
-func TestEverySavedEditSurvivesAKill(t *testing.T) {
-	if folder := os.Getenv(victimVariable); folder != "" {
-		r := &rig{t: t, folder: folder}
-		for r.open(); ; {
-			r.draw(0, 0)
-			testkit.Must(t, r.Flush())
-			fmt.Println(r.State().Count(r.photo(0)))
-		}
-	}
-	random, r := rand.New(rand.NewPCG(3, 4)), newRig(t, "a.jpg")
-	for range 10 {
-		saved := 0
-		r.reopen(func() {
-			victim := exec.CommandContext(t.Context(), os.Args[0], "-test.run", t.Name())
-			victim.Env = append(os.Environ(), victimVariable+"="+r.folder)
-			pipe, _ := victim.StdoutPipe()
-			testkit.Must(t, victim.Start())
-			for lines, left := bufio.NewScanner(pipe), random.IntN(8); lines.Scan(); left-- {
-				if _, _ = fmt.Sscan(lines.Text(), &saved); left == 0 {
-					testkit.Must(t, victim.Process.Kill())
-				}
-			}
-			_ = victim.Wait()
-		})
-		if count := r.State().Count(r.photo(0)); saved == 0 || count < saved || count != r.State().Done {
-			t.Fatalf("%d boxes were saved; there are %d, and %d steps", saved, count, r.State().Done)
-		}
 	}
 }

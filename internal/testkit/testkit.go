@@ -70,3 +70,16 @@ func Write[T string | []byte](t testing.TB, folder, name string, content T) stri
 	Must(t, os.WriteFile(path, []byte(content), 0o600))
 	return path
 }
+
+// RunAtHome runs tests with settings, caches and backups in a folder that is then removed.
+func RunAtHome(m *testing.M) int {
+	home, err := os.MkdirTemp("", "earmark-home")
+	if err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(home)
+	for _, name := range []string{"HOME", "XDG_CONFIG_HOME", "XDG_CACHE_HOME", "AppData", "LocalAppData"} {
+		_ = os.Setenv(name, home)
+	}
+	return m.Run()
+}

@@ -63,3 +63,12 @@ func Sentence(text string) string {
 	}
 	return string(unicode.ToUpper(first)) + text[size:]
 }
+
+// Paragraph joins notes as sentences.
+func Paragraph(notes []string) string {
+	sentences := make([]string, len(notes))
+	for i, note := range notes {
+		sentences[i] = Sentence(note)
+	}
+	return strings.Join(sentences, " ")
+}

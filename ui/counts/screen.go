@@ -158,10 +158,7 @@ func nextStep(trial *counts.Trial) string {
 		notes.Add("import a sheet (CSV or Excel) with a plot or photo column to add hand counts and plots")
 	}
 	notes.Tally(unmeasured, "photo", "no area yet for %s, so no ears per m²: use Area")
-	for i, note := range notes {
-		notes[i] = words.Sentence(note)
-	}
-	return strings.Join(notes, " ")
+	return words.Paragraph(notes)
 }
 
 // enter gives counts to the selected sample and those below it, and moves past them.

@@ -10,6 +10,7 @@ import (
 	"github.com/earmark/earmark/detector/model"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/storage"
 )
 
 // Tool is what a drag with the main button does.
@@ -149,6 +150,23 @@ func (e *Editor) Escape() {
 // put adds or replaces boxes, as one step.
 func (e *Editor) put(verb string, boxes ...session.Box) {
 	e.edit(verb, boxes, func(d *session.Draft) { d.Put(boxes...) })
+}
+
+// drawn adds a box in place of the model's boxes on parts of that ear. A model that knows the
+// crop may have boxed a neighbour inside it, so there only several small boxes count as parts.
+func (e *Editor) drawn(box session.Box) {
+	const inside, small = 0.7, 0.25
+	foreign := e.state.CropWarning() != ""
+	parts := slices.DeleteFunc(e.all(), func(b session.Box) bool {
+		return b.Origin != storage.Proposed || !e.state.Counted(b.Label) || b.Shared(box.Rect) < inside*b.Area() || !foreign && b.Area() > small*box.Area()
+	})
+	if !e.state.Counted(box.Label) || !foreign && len(parts) < 2 {
+		parts = nil
+	}
+	e.edit("drawing", []session.Box{box}, func(d *session.Draft) {
+		d.Remove(parts...)
+		d.Put(box)
+	})
 }
 
 func (e *Editor) remove(boxes ...session.Box) {

@@ -151,3 +151,18 @@ func BenchmarkPanWith2000Boxes(b *testing.B) {
 		e.Render(picture, Look{})
 	}
 }
+
+func TestDrawingAPanicleReplacesTheBoxesOnItsSpikelets(t *testing.T) {
+	e, panicle := newEditor(t), annotation.Sized(25, 25, 50, 50)
+	e.Tool = Draw
+	e.stroke(25, 25, 75, 75)
+	has(t, e, large, small, panicle) // a model that knows the crop may be right about one ear inside another
+
+	_, err := e.session.Undo()
+	testkit.Must(t, err)
+	e.session.AddRun(session.Run{Key: "model", Threshold: 0.5, Crop: "wheat"})
+	e.session.SetCrop("oat")
+	e.Sync()
+	e.stroke(25, 25, 75, 75)
+	has(t, e, large, panicle)
+}

@@ -186,7 +186,7 @@ func (e *Editor) Release() {
 	case d.gesture == drawing:
 		if min(changed[0].Width(), changed[0].Height()) >= e.units(leastSide) {
 			clear(e.selected)
-			e.put("drawing", changed...)
+			e.drawn(changed[0])
 		}
 	case d.gesture == moving:
 		e.put("moving", changed...)

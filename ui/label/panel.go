@@ -182,7 +182,7 @@ func (p *panel) alerts(photo *session.Photo) string {
 		alerts = append(alerts, "The model reached its own limit on boxes, so its count may be too low.")
 	}
 	if warning := state.CropWarning(); warning != "" && photo != nil && photo.Result != nil && !photo.Verified {
-		alerts = append(alerts, words.Sentence(warning))
+		alerts = append(alerts, words.Sentence(warning)+" Verify ten photos, then press Learn.")
 	} else if photo != nil && review.Unfamiliar(state, photo) {
 		alerts = append(alerts, words.Sentence(review.UnfamiliarNote))
 	}

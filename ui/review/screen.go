@@ -4,7 +4,6 @@ package review
 
 import (
 	"context"
-	"strings"
 	"sync"
 
 	"fyne.io/fyne/v2"
@@ -64,7 +63,7 @@ type Screen struct {
 	life      context.Context
 	end       context.CancelFunc
 	measuring sync.WaitGroup
-	measured  int // the journal's position when photos were last measured, plus one
+	measured  int // the session's edits when photos were last measured, plus one
 }
 
 type question struct {
@@ -149,22 +148,18 @@ func (v *Screen) Refresh(state *session.State) {
 
 // measure starts on the light and focus of verified photos, unless it is already at it.
 func (v *Screen) measure(state *session.State) {
-	if v.measured < 0 || v.measured == state.Done+1 {
+	if v.measured < 0 || v.measured == state.Edits+1 {
 		return
 	}
 	v.measured = -1
 	v.measuring.Go(func() {
 		review.Measure(v.life, v.session, (*session.Photo).Trusted)
-		v.host.Post(func() { v.measured = state.Done + 1 })
+		v.host.Post(func() { v.measured = state.Edits + 1 })
 	})
 }
 
 func (v *Screen) say(notes words.Notes) {
-	sentences := make([]string, len(notes))
-	for i, note := range notes {
-		sentences[i] = words.Sentence(note)
-	}
-	if text := strings.Join(sentences, " "); text != v.notes.Text {
+	if text := words.Paragraph(notes); text != v.notes.Text {
 		v.notes.Resize(fyne.NewSize(v.Content.Size().Width, 0)) // so that the text knows its height
 		v.notes.SetText(text)
 		kit.SetVisible(v.notes, text != "")

@@ -1,0 +1,79 @@
+package main
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/earmark/earmark/internal/testkit"
+	"github.com/earmark/earmark/models"
+)
+
+// measure scores a model on some labelled photos: its AP50, and its boxes to add or delete.
+func measure(t *testing.T, folder, labels string, model ...string) (ap50, corrections float64) {
+	t.Helper()
+	found := filepath.Join(t.TempDir(), "found.json")
+	earmark(t, 0, append([]string{"detect", folder, "-o", found, "--threshold", "0.02"}, model...)...)
+	ap50 = figures(t, "score", labels, found)["ap50"]
+	earmark(t, 0, append([]string{"detect", folder, "-o", found}, model...)...)
+	scores := figures(t, "score", labels, found)
+	return ap50, (1 - scores["f1"]) * (scores["true_boxes"] + scores["found_boxes"])
+}
+
+func copyOf(t *testing.T, folder string) string {
+	t.Helper()
+	made := t.TempDir()
+	testkit.Must(t, os.CopyFS(made, os.DirFS(folder)))
+	return made
+}
+
+func TestTenDrawnScenesTeachOneBoxForEachPanicle(t *testing.T) {
+	testkit.NeedRuntime(t)
+	folder, labels := testkit.Panicles(t, 1, 10)
+	model := filepath.Join(t.TempDir(), "panicles.onnx")
+	earmark(t, 0, "import", folder, labels)
+	testkit.Equal(t, "photos held out", figures(t, "learn", folder, "-o", model, "--crop", "oat")["held_out"], 3)
+	others, truth := testkit.Panicles(t, 2, 20)
+	ap50, corrections := measure(t, others, truth, "--model", model)
+	panicles := figures(t, "score", truth, truth)["true_boxes"]
+	if t.Logf("AP50 %.3f, and %.0f corrections for %.0f panicles", ap50, corrections, panicles); ap50 < 0.95 || corrections > panicles/10 {
+		t.Fail()
+	}
+
+	_, warnings := earmark(t, 0, "detect", folder, "--model", model, "--save")
+	testkit.Says(t, warnings, "was taught oat, not wheat")
+	_, warnings = earmark(t, 1, "compare", folder)
+	testkit.Says(t, warnings, "left out 10 samples that the model learned from")
+}
+
+func TestLearningNeedsAVerifiedEar(t *testing.T) {
+	testkit.NeedRuntime(t)
+	folder, out := testkit.Folder(t, "a.jpg"), t.TempDir()
+	earmark(t, 0, "import", folder, testkit.Write(t, out, "labels.csv", "image_name,BoxesString\na,no_box\n"))
+	_, errs := earmark(t, 1, "learn", folder, "-o", filepath.Join(out, "model.onnx"))
+	testkit.Says(t, errs, "no verified photo has an ear")
+}
+
+func TestTenSorghumPhotosHalveTheCorrections(t *testing.T) {
+	testkit.NeedRuntime(t)
+	teach, check := testkit.Real(t, "data/sorghum/teach"), testkit.Real(t, "data/sorghum/check")
+	folder, model := copyOf(t, teach), filepath.Join(t.TempDir(), "sorghum.onnx")
+	earmark(t, 0, "import", folder, teach+".csv")
+	earmark(t, 0, "learn", folder, "-o", model)
+	_, before := measure(t, check, check+".csv")
+	if ap50, after := measure(t, check, check+".csv", "--model", model); ap50 < 0.7 || after > before/2 {
+		t.Errorf("AP50 is %.3f, and corrections went from %.0f to %.0f", ap50, before, after)
+	}
+}
+
+func TestAFewWheatPhotosDoNotReplaceTheWheatModel(t *testing.T) {
+	testkit.NeedRuntime(t)
+	val, out := testkit.Real(t, "data/wheat/val"), t.TempDir()
+	folder, rows := copyOf(t, val), strings.SplitAfter(string(testkit.Read(t, val+".csv")), "\n")
+	earmark(t, 0, "import", folder, testkit.Write(t, out, "labels.csv", strings.Join(rows[:3], "")))
+	_, warnings := earmark(t, 0, "learn", folder, "-o", filepath.Join(out, "model.onnx"))
+	testkit.Says(t, warnings, "too few verified photos", "Verify these next", "no clear gain")
+	testkit.Equal(t, "the file is the wheat model", bytes.Equal(testkit.Read(t, filepath.Join(out, "model.onnx")), models.Wheat), true)
+}

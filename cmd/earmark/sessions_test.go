@@ -1,0 +1,103 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"testing"
+
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/testkit"
+)
+
+func labelled(t *testing.T, folder, rows string) {
+	t.Helper()
+	earmark(t, 0, "import", folder, testkit.Write(t, t.TempDir(), "labels.csv", "image_name,BoxesString\n"+rows), "--replace")
+}
+
+func exportOf(t *testing.T, folder string, flags ...string) string {
+	t.Helper()
+	target := filepath.Join(t.TempDir(), "out.csv")
+	earmark(t, 0, append([]string{"export", folder, "-o", target}, flags...)...)
+	return string(testkit.Read(t, target))
+}
+
+// The expected files are what the release that made the session wrote from it.
+func TestASessionInTheFirstFormatOpensWhole(t *testing.T) {
+	folder, report := copyOf(t, "testdata/first-format"), filepath.Join(t.TempDir(), "report.csv")
+	testkit.Equal(t, "boxes", exportOf(t, folder, "--include", "all"), string(testkit.Read(t, "testdata/first-format-boxes.csv")))
+	earmark(t, 0, "report", folder, "-o", report)
+	testkit.Equal(t, "samples", string(testkit.Read(t, report)), string(testkit.Read(t, "testdata/first-format-samples.csv")))
+
+	s, err := session.Open(folder)
+	testkit.Must(t, err)
+	defer s.Abandon()
+	state := s.State()
+	weed := state.Photos[0].Boxes[len(state.Photos[0].Boxes)-1]
+	testkit.Equal(t, "the rest", fmt.Sprint(weed.Rect, weed.Label == state.LabelNamed("weed").ID, state.Practice.Who, state.Comparisons[0].N), "{10.5 20.25 40.5 60.25} trueA2")
+	_, err = s.Redo()
+	testkit.Must(t, err)
+	testkit.Equal(t, "the step left to redo", s.State().Photos[1].Skipped, true)
+	for range state.Steps {
+		_, err = s.Undo()
+		testkit.Must(t, err)
+	}
+	testkit.Equal(t, "with all undone", fmt.Sprint(s.State().Photos[0].Status(), len(s.State().Counts)), "detected0")
+}
+
+func TestADamagedSessionIsRestoredFromItsBackup(t *testing.T) {
+	folder := testkit.Folder(t, "a.jpg")
+	labelled(t, folder, "a,1 1 9 9\n")
+	before := exportOf(t, folder)
+	half := testkit.Read(t, filepath.Join(folder, "earmark.db"))[:9000]
+	testkit.Write(t, folder, "earmark.db", half)
+	_, errs := earmark(t, 1, "export", folder, "-o", filepath.Join(t.TempDir(), "out.csv"))
+	testkit.Says(t, errs, "damaged", "earmark restore")
+	earmark(t, 0, "restore", folder)
+	testkit.Equal(t, "boxes", exportOf(t, folder), before)
+	aside, _ := filepath.Glob(filepath.Join(folder, "earmark.db.before *"))
+	testkit.Equal(t, "the damaged file is kept", bytes.Equal(testkit.Read(t, aside[0]), half), true)
+}
+
+func TestASessionFromANewerEarmarkIsLeftAlone(t *testing.T) {
+	folder := testkit.Folder(t, "a.jpg")
+	labelled(t, folder, "a,1 1 9 9\n")
+	newer := testkit.Read(t, filepath.Join(folder, "earmark.db"))
+	newer[63] = 99 // SQLite's user_version
+	path := testkit.Write(t, folder, "earmark.db", newer)
+	_, errs := earmark(t, 1, "merge", folder, folder)
+	testkit.Says(t, errs, "newer Earmark", "update")
+	testkit.Equal(t, "untouched", bytes.Equal(testkit.Read(t, path), newer), true)
+}
+
+func TestTwoCopiesMergeByWhoWentOn(t *testing.T) {
+	mine := testkit.Folder(t, "a.jpg", "b.jpg", "c.jpg")
+	labelled(t, mine, "a,1 1 9 9\nb,1 1 9 9\nc,1 1 9 9\n")
+	theirs := copyOf(t, mine)
+	labelled(t, mine, "a,2 2 9 9\nc,2 2 9 9\n")
+	labelled(t, theirs, "b,3 3 9 9\nc,3 3 9 9\n")
+	earmark(t, 0, "import", theirs, testkit.Write(t, t.TempDir(), "hand.csv", "photo,plot,manual\na.jpg,7,5\n"))
+	untouched := testkit.Read(t, filepath.Join(theirs, "earmark.db"))
+
+	_, errs := earmark(t, 0, "merge", mine, theirs)
+	testkit.Says(t, errs, "c.jpg was changed in both", "work on 2 photos", "1 manual count")
+	testkit.Says(t, exportOf(t, mine), "a.jpg,2 2 9 9", "b.jpg,3 3 9 9", "c.jpg,2 2 9 9")
+	testkit.Equal(t, "their count against my boxes", figures(t, "compare", mine)["bias"], -4)
+	earmark(t, 0, "merge", mine, theirs, "--prefer", "theirs")
+	testkit.Says(t, exportOf(t, mine), "a.jpg,2 2 9 9", "c.jpg,3 3 9 9")
+	testkit.Equal(t, "the other copy is untouched", bytes.Equal(testkit.Read(t, filepath.Join(theirs, "earmark.db")), untouched), true)
+
+	_, errs = earmark(t, 0, "merge", theirs, mine)
+	testkit.Says(t, errs, "work on 1 photo;", "changed 0 photos")
+	_, errs = earmark(t, 1, "merge", mine, filepath.Join(mine, "a.jpg"))
+	testkit.Says(t, errs, "not an Earmark session")
+}
+
+func TestSessionsThatBeganApartMergeToo(t *testing.T) {
+	mine, theirs := testkit.Folder(t, "a.jpg", "b.jpg"), testkit.Folder(t, "a.jpg", "b.jpg", "c.jpg")
+	labelled(t, mine, "a,1 1 9 9\n")
+	labelled(t, theirs, "b,no_box\nc,1 1 9 9\n")
+	_, errs := earmark(t, 0, "merge", mine, theirs)
+	testkit.Says(t, errs, "this folder does not have", "c.jpg")
+	testkit.Says(t, exportOf(t, mine), "a.jpg,1 1 9 9", "b.jpg,no_box")
+}

@@ -1,0 +1,177 @@
+package learning
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/earmark/earmark/annotation"
+	"github.com/earmark/earmark/annotation/score"
+	"github.com/earmark/earmark/detector"
+	"github.com/earmark/earmark/detector/learn"
+	"github.com/earmark/earmark/internal/review"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
+	"github.com/earmark/earmark/storage"
+)
+
+const (
+	// EnoughPhotos is how many verified photos usually teach a crop.
+	EnoughPhotos = 10
+	// One in holdOneIn of the photos is held out, up to mostHeld.
+	holdOneIn, mostHeld = 4, 40
+)
+
+// course is the verified photos, each with its example.
+type course struct {
+	state    *session.State
+	photos   []*session.Photo
+	examples []learn.Example
+	notes    words.Notes
+}
+
+// gather holds out photos that no model in the comparison has been taught, if it can.
+func gather(state *session.State, taught annotation.Digests) *course {
+	c := &course{state: state}
+	var unreadable []string
+	for _, p := range state.Photos {
+		if p.Trusted() && p.Problem != "" {
+			unreadable = append(unreadable, p.Name)
+		} else if p.Trusted() {
+			c.photos, c.examples = append(c.photos, p), append(c.examples, exampleOf(state, p))
+		}
+	}
+	c.notes.Photos(unreadable, "left out %s that cannot be read")
+	if !c.holdOut(taught) && c.holdOut(nil) {
+		c.notes.Add("the earlier model had learned from the held-out photos too, so these figures are no fair test; verify some new photos")
+	}
+	if advice := Advice(state); advice != "" {
+		c.notes.Add("%s", advice)
+	}
+	return c
+}
+
+func exampleOf(state *session.State, p *session.Photo) learn.Example {
+	e := learn.Example{Path: state.Path(p), Frame: annotation.Frame(p.Info.Width, p.Info.Height), Quadrat: p.Quadrat}
+	for _, ear := range state.Ears(p) {
+		if ear.Rect = ear.Intersect(e.Frame); min(ear.Width(), ear.Height()) >= 1 {
+			e.Ears = append(e.Ears, ear)
+		}
+	}
+	for _, b := range p.Boxes {
+		onEar := func(ear annotation.Box) bool { return ear.Shared(b.Rect) > 0.2*min(b.Area(), ear.Area()) }
+		if b.Origin == storage.Rejected && !slices.ContainsFunc(e.Ears, onEar) {
+			e.Wrong = append(e.Wrong, b.Rect)
+		}
+	}
+	return e
+}
+
+// holdOut picks photos evenly from the sparse to the crowded. Other photos of the same sample
+// and copies go with them, and some photo with ears is always left to learn from.
+func (c *course) holdOut(taught annotation.Digests) (done bool) {
+	var candidates []int
+	for i, p := range c.photos {
+		if !taught.Has(p.Hash) {
+			candidates = append(candidates, i)
+		}
+	}
+	slices.SortFunc(candidates, func(a, b int) int {
+		return cmp.Or(len(c.examples[b].Ears)-len(c.examples[a].Ears), cmp.Compare(c.photos[a].Hash, c.photos[b].Hash))
+	})
+	count := min(mostHeld, (len(c.photos)+holdOneIn-1)/holdOneIn, len(candidates))
+	for n := range count {
+		at := (2*n + 1) * len(candidates) / (2 * count)
+		if !done && len(c.examples[candidates[at]].Ears) == 0 {
+			at = 0 // a test needs some ears
+		}
+		if (done || len(c.examples[candidates[at]].Ears) > 0) && c.hold(c.photos[candidates[at]]) {
+			done = true
+		}
+	}
+	return done
+}
+
+func (c *course) hold(picked *session.Photo) bool {
+	examples := slices.Clone(c.examples)
+	for i, p := range c.photos {
+		examples[i].HeldOut = examples[i].HeldOut || p.Hash == picked.Hash || p.SampleID() == picked.SampleID()
+	}
+	left := slices.ContainsFunc(examples, func(e learn.Example) bool { return !e.HeldOut && len(e.Ears) > 0 })
+	if left {
+		c.examples = examples
+	}
+	return left
+}
+
+func (c *course) hashes() (hashes []string) {
+	for _, p := range c.photos {
+		hashes = append(hashes, p.Hash)
+	}
+	return hashes
+}
+
+// label is the commonest of the counted labels, all of which are learned as one.
+func (c *course) label() string {
+	uses := map[string]int{}
+	for _, p := range c.photos {
+		for _, b := range c.state.Boxes(p) {
+			if c.state.Counted(b.Label) {
+				uses[c.state.Labels[c.state.LabelIndex(b.Label)].Name]++
+			}
+		}
+	}
+	return slices.MaxFunc(slices.Sorted(maps.Keys(uses)), func(a, b string) int { return uses[a] - uses[b] })
+}
+
+// examine detects the held-out photos, and pairs the boxes inside their quadrats with the person's.
+func (c *course) examine(ctx context.Context, d *detector.Detector) ([]score.Pair, error) {
+	held := slices.DeleteFunc(slices.Clone(c.examples), func(e learn.Example) bool { return !e.HeldOut })
+	pairs, started := make([]score.Pair, len(held)), 0
+	var failure error
+	var once sync.Once
+	detector.Batch(ctx, d, func() (int, string, bool) {
+		if started++; started > len(held) {
+			return 0, "", false
+		}
+		return started - 1, held[started-1].Path, true
+	}, func(i int, result detector.Result, err error) {
+		if err != nil {
+			once.Do(func() { failure = err })
+		}
+		pairs[i] = score.Pair{Truth: held[i].Ears, Found: slices.DeleteFunc(result.Boxes, func(b annotation.Box) bool {
+			return b.Score < score.Floor || !d.Model.Label(b.Label).Counted || !held[i].Quadrat.Contains(b.Centre())
+		})}
+	})
+	return pairs, cmp.Or(ctx.Err(), failure)
+}
+
+// Suggest lists the photos whose verifying would teach most: those that the model is least
+// sure of, then those it has not seen, at random.
+func Suggest(state *session.State) []*session.Photo {
+	unseen := state.Only(func(p *session.Photo) bool { return p.NeedsWork() && p.Result == nil }).Photos
+	slices.SortFunc(unseen, func(a, b *session.Photo) int { return cmp.Compare(review.Lot(a), review.Lot(b)) })
+	return append(review.Next(state), unseen...)
+}
+
+// Advice says that there are too few verified photos, and which to verify next, or is empty.
+func Advice(state *session.State) string {
+	verified := len(state.Only((*session.Photo).Trusted).Photos)
+	if verified >= EnoughPhotos {
+		return ""
+	}
+	advice := fmt.Sprintf("there are too few verified photos to learn much or test it well: %d, where a crop takes about %d", verified, EnoughPhotos)
+	var names []string
+	for _, p := range Suggest(state) {
+		if len(names) < EnoughPhotos-verified {
+			names = append(names, p.Name)
+		}
+	}
+	if len(names) > 0 {
+		advice += ". Verify these next: " + words.Some(names)
+	}
+	return advice
+}

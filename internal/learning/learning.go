@@ -1,0 +1,149 @@
+// Package learning adapts a model to a session's verified photos, and tests whether that
+// made it better on some that were held out.
+package learning
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/earmark/earmark/annotation/score"
+	"github.com/earmark/earmark/detector"
+	"github.com/earmark/earmark/detector/device"
+	"github.com/earmark/earmark/detector/learn"
+	"github.com/earmark/earmark/detector/model"
+	"github.com/earmark/earmark/internal/detection"
+	"github.com/earmark/earmark/internal/output"
+	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/internal/words"
+)
+
+// Outcome is what learning made.
+type Outcome struct {
+	// File is the new model if that is Better, and otherwise the one in use.
+	File   []byte
+	Better bool
+	// Before and After are on the held-out photos, of which there may be none.
+	Before, After score.Total
+	Photos        int
+	Notes         words.Notes
+}
+
+// Corrections are the boxes that a person would have to add or delete.
+func Corrections(t score.Total) int { return t.TrueBoxes + t.FoundBoxes - 2*t.Hits }
+
+// Summary gives the before and after.
+func (o *Outcome) Summary() string {
+	if o.After.N == 0 {
+		return "no photo could be held out, so the new model is untested"
+	}
+	return fmt.Sprintf("on %s held out, boxes to add or delete went from %d to %d, and AP50 from %.2f to %.2f",
+		words.Count(o.After.N, "photo"), Corrections(o.Before), Corrections(o.After), o.Before.AP50, o.After.AP50)
+}
+
+// Learn teaches a crop, going on from the model in use if that was learned too.
+func Learn(ctx context.Context, s *session.Session, settings detector.Settings, crop string, progress func(done, total int)) (*Outcome, error) {
+	s.CheckPhotos(ctx, (*session.Photo).Trusted)
+	current, err := detector.Open(settings, device.CPU, nil)
+	if err != nil {
+		return nil, err
+	}
+	defer current.Close()
+	_, file, err := detector.ReadModel(settings.Model)
+	if err != nil {
+		return nil, err
+	}
+	pupil, err := learn.NewPupil(file)
+	if err != nil {
+		return nil, err
+	}
+	c := gather(s.State(), current.Model.TaughtOn.With(pupil.TaughtOn...))
+	if !slices.ContainsFunc(c.examples, func(e learn.Example) bool { return len(e.Ears) > 0 }) {
+		return nil, cmp.Or(ctx.Err(), errors.New("there is nothing to learn from: no verified photo has an ear on it. Draw the ears on some, and verify them"))
+	}
+	meta := pupil.Describe(c.examples)
+	meta.Name, meta.Crop, meta.Labels = fmt.Sprintf("%s, from %s", crop, words.Count(len(c.photos), "photo")), crop, []string{c.label()}
+	meta.TaughtOn = pupil.TaughtOn.With(c.hashes()...)
+	trial, full, err := pupil.Teach(ctx, c.examples, meta, progress)
+	if err != nil {
+		return nil, fmt.Errorf("cannot learn: %w", err)
+	}
+	o := &Outcome{File: file, Photos: len(c.photos), Notes: c.notes}
+	if err := o.test(ctx, c, current, pupil.File(trial, meta), &meta); err != nil {
+		return nil, fmt.Errorf("cannot test the new model: %w", err)
+	}
+	if o.Better = o.judge(current.Model, crop); o.Better {
+		o.File = pupil.File(full, meta)
+	}
+	return o, nil
+}
+
+// test measures both models on the held-out photos, and fits the new one's thresholds there.
+// Its own figures are from before that fit, which would flatter them.
+func (o *Outcome) test(ctx context.Context, c *course, current *detector.Detector, trial []byte, meta *model.Metadata) error {
+	before, err := c.examine(ctx, current)
+	if err != nil {
+		return err
+	}
+	d, err := detector.Load(meta.Name, trial, detector.Settings{}, device.CPU, nil)
+	if err != nil {
+		return err
+	}
+	defer d.Close()
+	after, err := c.examine(ctx, d)
+	threshold := current.Tuning().Threshold
+	if run := c.state.CurrentRun(); run != nil && run.Key == current.Key() {
+		threshold = c.state.Threshold
+	}
+	o.Before, o.After = total(before, threshold), total(after, d.Tuning().Threshold)
+	meta.Progressive.Threshold = learn.FitThreshold(after)
+	meta.Standard.Threshold = meta.Progressive.Threshold
+	return err
+}
+
+func total(photos []score.Pair, threshold float64) score.Total {
+	outcomes := make([]score.Outcome, len(photos))
+	for i, p := range photos {
+		outcomes[i] = score.Judge(p.Truth, p.Found, threshold)
+	}
+	return score.Sum(outcomes)
+}
+
+// judge wants a gain beyond chance before it replaces a model that was trained at length
+// on this crop, since a few photos can flatter a worse one.
+func (o *Outcome) judge(current *model.Model, crop string) bool {
+	foreign := session.CropWarning(current.Crop, crop) != ""
+	if o.After.N == 0 {
+		return foreign
+	}
+	before, after, chance := float64(Corrections(o.Before)), float64(Corrections(o.After)), 0.0
+	if !foreign && current.Framing.Side == 0 {
+		chance = math.Sqrt(before + after)
+	}
+	const clearGain = 0.2 // in AP50, which decides even if the usual threshold does not suit
+	return o.After.AP50 > o.Before.AP50 && before-after >= chance || o.After.AP50 > o.Before.AP50+clearGain
+}
+
+// Keep writes the model into a session's folder, under a name that no earlier one has.
+func (o *Outcome) Keep(folder string) (path string, err error) {
+	folder = filepath.Join(folder, detection.ModelFolder)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return "", fmt.Errorf("cannot keep the new model: %w", err)
+	}
+	for n := 1; err == nil; n++ {
+		path = filepath.Join(folder, fmt.Sprintf("learned-%d.onnx", n))
+		_, err = os.Lstat(path)
+	}
+	return path, o.Write(path)
+}
+
+// Write replaces a file with the model.
+func (o *Outcome) Write(path string) error {
+	return output.File(path, func(w io.Writer) error { _, err := w.Write(o.File); return err })
+}

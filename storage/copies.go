@@ -1,0 +1,69 @@
+package storage
+
+import (
+	"cmp"
+	"database/sql"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+)
+
+// OpenToRead is Open, except that an older database in a folder that cannot be written to
+// is brought up to date in a copy.
+func OpenToRead(folder string) (*DB, error) {
+	db, err := Open(folder)
+	if errors.Is(err, errReadOnly) {
+		return OpenCopy(filepath.Join(folder, FileName))
+	}
+	return db, err
+}
+
+// OpenCopy opens a temporary copy of a database, so that the file itself is never changed.
+func OpenCopy(path string) (db *DB, err error) {
+	source, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer source.Close()
+	copied, err := os.CreateTemp("", "earmark-*.db")
+	if err != nil {
+		return nil, err
+	}
+	_, err = io.Copy(copied, source)
+	if err = cmp.Or(err, copied.Close()); err == nil {
+		db, err = openFile(copied.Name())
+	}
+	if err != nil {
+		_ = os.Remove(copied.Name())
+		return nil, err
+	}
+	db.temporary = true
+	return db, nil
+}
+
+// WriteCopy replaces a file with a database that holds one batch.
+func WriteCopy(path string, b *Batch) error {
+	draft := path + ".part"
+	_ = os.Remove(draft)
+	defer os.Remove(draft)
+	db, err := openFile(draft)
+	if err != nil {
+		return err
+	}
+	if err := cmp.Or(db.Save(b), db.Close()); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
+// Check reads every page of the file, and says if any is damaged.
+func (db *DB) Check() error {
+	return db.read(func(r *reader) {
+		r.each(`SELECT * FROM pragma_integrity_check WHERE integrity_check != 'ok' UNION ALL SELECT "table" FROM pragma_foreign_key_check`, func(row *sql.Rows) error {
+			var fault string
+			err := row.Scan(&fault)
+			return cmp.Or(err, errors.New(fault))
+		})
+	})
+}
