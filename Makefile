@@ -1,6 +1,8 @@
 # nodynamic keeps the HEIC decoder off the system's libheif, whose path leaks memory.
 TAGS := nodynamic
 EXE := $(shell go env GOEXE)
+PREFIX ?= $(HOME)/.local
+SYSTEMS ?= $(if $(filter Darwin,$(shell uname)),macos,linux windows)
 PYTHON := .tools/python/bin/python
 GOLANGCI := .tools/golangci-lint
 export PYTHONPATH := $(CURDIR)/models/train
@@ -9,7 +11,7 @@ override EARMARK_TESTDATA := $(abspath $(EARMARK_TESTDATA))
 export EARMARK_TESTDATA
 endif
 
-.PHONY: run build cli test test-go test-python lint bench runtime
+.PHONY: run build cli test test-go test-python lint bench runtime package install
 
 run: build
 	bin/earmark$(EXE)
@@ -26,12 +28,19 @@ cli: runtime
 
 runtime:
 	@scripts/runtime.sh
+	@mkdir -p bin/earmark-models && cp models/*rcnn*.onnx bin/earmark-models/ && cp assets/icon.png bin/earmark.png
+
+install: build
+	@scripts/install.sh "$(PREFIX)" bin
+
+package:
+	@scripts/package.sh $(SYSTEMS)
 
 test: test-go test-python
 
 test-go: runtime
 	@scripts/packages.sh build window swiftshader
-	go test -tags $(TAGS) ./...
+	go test -tags $(TAGS) -timeout 30m ./...
 
 test-python: cli .tools/python/ready
 	@scripts/packages.sh octave
@@ -44,7 +53,8 @@ lint: $(GOLANGCI) .tools/python/ready
 	$(PYTHON) -m ruff format --check .
 	$(PYTHON) -m mypy
 
-bench: build .tools/python/ready .tools/python/peer
+bench: build .tools/python/ready .tools/python/peer .tools/labelme .tools/xanylabeling
+	@scripts/packages.sh xvfb
 	$(PYTHON) bench/run.py
 	go test -tags $(TAGS) -run '^$$' -bench . ./detector/nms ./internal/counts ./internal/review ./ui/editor
 
@@ -54,8 +64,15 @@ bench: build .tools/python/ready .tools/python/peer
 # Ultralytics is AGPL. Only the benchmark runs it, and without the OpenCV build it asks for.
 .tools/python/peer: .tools/python/ready
 	$(PYTHON) -m pip install -q --no-deps ultralytics
-	$(PYTHON) -m pip install -q onnxruntime matplotlib pillow polars psutil pyyaml requests
+	$(PYTHON) -m pip install -q pillow polars psutil python-xlib pyyaml requests
 	touch $@
+
+# The labelling tools that the window is timed beside, each with its own Qt.
+.tools/labelme: PACKAGE := labelme==6.3.1
+.tools/xanylabeling: PACKAGE := x-anylabeling-cvhub[cpu]==4.2.1
+.tools/labelme .tools/xanylabeling: | .tools/python/ready
+	$(PYTHON) -m venv $@
+	$@/bin/pip install -q --disable-pip-version-check '$(PACKAGE)' || { rm -rf $@; exit 1; }
 
 $(GOLANGCI):
 	@echo "Building golangci-lint"

@@ -19,7 +19,7 @@ from program import LOW_THRESHOLD, earmark, score
 
 STANDARD = [(iou, 0.0) for iou in (0.35, 0.4, 0.45, 0.5, 0.55, 0.6)]
 PROGRESSIVE = [(i, s) for i in (0.4, 0.45, 0.5, 0.55, 0.6) for s in (0.8, 0.9, 0.95, 0.98)]
-THRESHOLDS = np.arange(0.15, 0.6, 0.01)
+THRESHOLDS = np.arange(0.1, 0.99, 0.01)
 
 
 def with_overlaps(source: Path, target: Path, iou: float, smaller: float) -> None:

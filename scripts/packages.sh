@@ -28,6 +28,22 @@ for need in "$@"; do
 		want chromium-common test -e /usr/lib/chromium/vk_swiftshader_icd.json
 		want libvulkan1 dpkg -L libvulkan1
 		;;
+	package)
+		want zip command -v zip
+		want unzip command -v unzip
+		want python3-pip python3 -m pip --version
+		;;
+	mingw)
+		want gcc-mingw-w64-x86-64 command -v x86_64-w64-mingw32-gcc
+		want cmake command -v cmake
+		want nasm command -v nasm
+		;;
+	xvfb)
+		want xvfb command -v Xvfb
+		want openbox command -v openbox
+		want 'libgl1-mesa-dri libegl1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xinerama0 libxcb-image0 libxcb-render-util0' \
+			dpkg -L libgl1-mesa-dri libegl1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-xinerama0
+		;;
 	octave) want octave command -v octave-cli ;;
 	*) echo "unknown need: $need" >&2 && exit 2 ;;
 	esac

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Puts ONNX Runtime's shared library in bin/, from Microsoft's npm package.
+# Puts ONNX Runtime's shared library for GOOS in a folder (bin/), from Microsoft's npm package.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
+folder=${1:-bin}
 package=onnxruntime-node@1.31.1
 checksum=d7a3de2b1bba92614abc74af909cc0ba4f4dd5347735418794edeb58cfef2d22
 
@@ -16,7 +17,7 @@ windows/amd64) files='win32/x64/onnxruntime.dll win32/x64/DirectML.dll win32/x64
 	exit 0
 	;;
 esac
-[ -e "bin/$(basename "${files%% *}")" ] && exit 0
+[ -e "$folder/$(basename "${files%% *}")" ] && exit 0
 
 scripts/packages.sh npm
 echo "Fetching ONNX Runtime ($package, 115 MB)"
@@ -28,8 +29,8 @@ if [ "$actual" != "$checksum" ]; then
 	echo "$package has checksum $actual, not $checksum; it was not installed." >&2
 	exit 1
 fi
-mkdir -p bin
+mkdir -p "$folder"
 for file in $files; do
 	tar -xzf "$archive" -C "$work" "package/bin/napi-v6/$file"
-	mv "$work/package/bin/napi-v6/$file" bin/
+	mv "$work/package/bin/napi-v6/$file" "$folder/"
 done

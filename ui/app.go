@@ -52,9 +52,11 @@ func Run(folder, version string) error {
 	log.SetOutput(watchedLog{})
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: name, Version: version, Migrations: map[string]bool{"fyneDo": true}})
 	a := newApp(app.NewWithID(appID), version, fyne.Do)
-	if folder != "" {
-		a.app.Lifecycle().SetOnStarted(func() { a.open(folder) })
-	}
+	a.app.Lifecycle().SetOnStarted(func() {
+		if log.SetOutput(os.Stderr); folder != "" {
+			a.open(folder)
+		}
+	})
 	a.Window.ShowAndRun()
 	if a.work != nil { // the system ended the program without closing its window
 		return a.work.session.Flush()

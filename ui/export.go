@@ -84,7 +84,7 @@ func (w *workspace) write(format formats.Format, all bool, path string) {
 func (w *workspace) MakeDataset(name string, pick func(*session.Photo) bool) {
 	folder, index := w.session.State().Folder, 0
 	target, options := w.NewTarget(filepath.Dir(folder), filepath.Base(folder)+"-"+name), dataset.Options{}
-	seed := widget.NewEntry()
+	seed := kit.NewEntry()
 	seed.SetText("1")
 	form := widget.NewForm(append([]*widget.FormItem{
 		widget.NewFormItem("Format", formatChoice(dataset.Formats, &index)),

@@ -36,7 +36,7 @@ func TestCorrectionsSurviveReopeningAndReachTheExports(t *testing.T) {
 	w.drag(want[1].Centre(), want[1].Centre(), desktop.MouseButtonSecondary)
 	w.drag(want[2].Centre(), want[2].Centre(), desktop.MouseButtonPrimary)
 	w.key(fyne.KeyDelete)
-	testkit.Says(t, w.text(), fmt.Sprintf("model %d  +1  −2", detected))
+	testkit.Says(t, w.text(), fmt.Sprintf("model %d  +1  –2", detected))
 	w.menu("Undo")
 	want[0] = want[0].Moved(15, 10)
 	want = append(slices.Delete(want, 1, 2), annotation.Sized(20, 20, 70, 50))

@@ -24,7 +24,7 @@ import (
 // configure shows what is in use and why, and lets it be changed.
 func (m *modelControl) configure() {
 	settings, choice := m.settings, m.choice
-	earSize := widget.NewEntry()
+	earSize := kit.NewEntry()
 	if earSize.PlaceHolder = "Automatic"; settings.EarSize > 0 {
 		earSize.Text = fmt.Sprintf("%.0f", settings.EarSize)
 	}

@@ -57,7 +57,7 @@ func (a *App) openDemo() {
 // askCrop asks the one thing that a new session needs.
 func (a *App) askCrop(current string, chosen func(crop string), cancelled func()) {
 	const other = "Other"
-	typed := widget.NewEntry()
+	typed := kit.NewEntry()
 	typed.PlaceHolder = "Name of the crop"
 	choice := widget.NewRadioGroup([]string{"Wheat", "Oat", other}, func(selected string) {
 		kit.SetEnabled(typed, selected == other)

@@ -15,7 +15,7 @@ import (
 	"github.com/earmark/earmark/detector/device"
 )
 
-const version = "0.1.0"
+const version = "0.2.0"
 
 // Exit statuses.
 const (

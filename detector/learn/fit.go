@@ -14,7 +14,7 @@ const (
 	// usualSide is the size at which photos are seen, unless their ears would then be outside
 	// the sizes that the head finds best.
 	usualSide               = 640.0
-	smallestEar, largestEar = 36.0, 60.0
+	smallestEar, largestEar = 36.0, 46.0
 	// Ears are let shrink as far as tiniestEar, to keep the scale below quickScale.
 	tiniestEar, quickScale = 22.0, 0.75
 	// A photo of small ears may be enlarged this much more than the usual.

@@ -47,7 +47,7 @@ func TestEqualsThePlainReference(t *testing.T) {
 func TestOnlyTheSecondStageRemovesAPartInsideAWhole(t *testing.T) {
 	boxes := []annotation.Box{{Rect: annotation.Sized(0, 0, 100, 40), Score: 0.9}, {Rect: annotation.Sized(5, 5, 30, 30), Score: 0.6}}
 	testkit.Equal(t, "standard", len(Suppress(boxes, Thresholds{IoU: 0.5})), 2)
-	testkit.Equal(t, "progressive", len(Suppress(boxes, Thresholds{0.5, 0.9})), 1)
+	testkit.Equal(t, "progressive", len(Suppress(boxes, Thresholds{IoU: 0.5, Smaller: 0.9})), 1)
 }
 
 func BenchmarkProgressive20000(b *testing.B) {
@@ -62,7 +62,7 @@ func BenchmarkProgressive20000(b *testing.B) {
 		}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				Suppress(boxes, Thresholds{0.55, 0.9})
+				Suppress(boxes, Thresholds{IoU: 0.55, Smaller: 0.9})
 			}
 		})
 	}

@@ -26,7 +26,7 @@ var Load = sync.OnceValues(func() (Runtime, error) {
 		err = start(path)
 	}
 	if err != nil {
-		return Runtime{}, fmt.Errorf("ONNX Runtime could not be loaded: %w. %s", err, remedy())
+		return Runtime{}, fmt.Errorf("ONNX Runtime could not be loaded (%w). %s", err, remedy())
 	}
 	return Runtime{path, ort.GetVersion()}, nil
 })

@@ -20,7 +20,7 @@ func (c *Comparison) Charts() [2]chart.Chart {
 		means[i], differences[i] = (c.X[i]+c.Y[i])/2, c.Y[i]-c.X[i]
 	}
 	spread := chart.NewAxis(append(differences, c.LowerLimit, c.UpperLimit)...)
-	difference := chart.New(fmt.Sprintf("%s − %s", c.Found, c.Right), "mean of the two", both, spread, means, differences)
+	difference := chart.New(fmt.Sprintf("%s – %s", c.Found, c.Right), "mean of the two", both, spread, means, differences)
 	for i, level := range []float64{0, c.Bias, c.LowerLimit, c.UpperLimit} {
 		difference.AddLine(both, spread, 0, level, i > 0)
 	}

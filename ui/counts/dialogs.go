@@ -107,7 +107,7 @@ func (v *Screen) FitThreshold() {
 func (v *Screen) setYield() {
 	practice := v.session.State().Practice
 	values, form := []*float64{&practice.GrainsPerEar, &practice.GrainWeight}, widget.NewForm()
-	entries := [2]*widget.Entry{widget.NewEntry(), widget.NewEntry()}
+	entries := [2]*kit.Entry{kit.NewEntry(), kit.NewEntry()}
 	for i, title := range []string{"Grains per ear", "Thousand-grain weight, g"} {
 		if form.Append(title, entries[i]); *values[i] > 0 {
 			entries[i].SetText(fmt.Sprint(*values[i]))

@@ -50,7 +50,7 @@ func (r *orderRow) CreateRenderer() fyne.WidgetRenderer {
 }
 
 func (v *Screen) previewOrder() {
-	order, summary, perPlot := counts.NewOrder(v.session.State()), kit.Paragraph(""), widget.NewEntry()
+	order, summary, perPlot := counts.NewOrder(v.session.State()), kit.Paragraph(""), kit.NewEntry()
 	var plots []string
 	var list *widget.List
 	update := func() {

@@ -10,7 +10,7 @@ import (
 
 // Counter is the controls for who is making manual counts, and where.
 type Counter struct {
-	Who   *widget.Entry
+	Who   *Entry
 	Place *widget.Select
 }
 
@@ -22,7 +22,7 @@ func NewCounter(s *session.Session) Counter {
 		latest.Who, latest.Place = practice.Who, practice.Place
 		s.SetPractice(latest)
 	}
-	who := widget.NewEntry()
+	who := NewEntry()
 	who.Text, who.PlaceHolder = practice.Who, "Who counted"
 	who.OnChanged = func(text string) { practice.Who = text; store() }
 	return Counter{who, Then(Choice(&practice.Place, []storage.Place{storage.InField, storage.OnPhoto}, "In the field", "On the photo"), store)}

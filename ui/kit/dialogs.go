@@ -95,7 +95,7 @@ func TopDialog(window fyne.Window) *Dialog {
 }
 
 // Type gives an entry the keyboard, with Enter to accept.
-func (h Host) Type(d *Dialog, entry *widget.Entry) {
+func (h Host) Type(d *Dialog, entry *Entry) {
 	entry.OnSubmitted = func(string) { d.OK.OnTapped() }
 	h.Window.Canvas().Focus(entry)
 }

@@ -16,14 +16,14 @@ import (
 
 // Target is the folder and the name of something to be written.
 type Target struct {
-	Folder, Name *widget.Entry
+	Folder, Name *Entry
 	Items        []*widget.FormItem
 	confirmed    string
 }
 
 // NewTarget makes the two rows of a form that say where to write.
 func (h Host) NewTarget(folder, name string) *Target {
-	t := &Target{Folder: widget.NewEntry(), Name: widget.NewEntry()}
+	t := &Target{Folder: NewEntry(), Name: NewEntry()}
 	t.Folder.SetText(folder)
 	t.Name.SetText(name)
 	browse := widget.NewButtonWithIcon("", theme.FolderOpenIcon(), func() { h.ChooseFolder(t.Folder.Text, t.Folder.SetText) })

@@ -46,7 +46,7 @@ func (s *Screen) SetArea() {
 	if now.Area == 0 {
 		index = 0
 	}
-	entries, form := [2]*widget.Entry{widget.NewEntry(), widget.NewEntry()}, container.NewStack()
+	entries, form := [2]*kit.Entry{kit.NewEntry(), kit.NewEntry()}, container.NewStack()
 	which, change := s.choosePhotos()
 	var d *kit.Dialog
 	var kinds *widget.Select

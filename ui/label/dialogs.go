@@ -23,8 +23,8 @@ import (
 func (s *Screen) editLabels() {
 	var labels []*session.Label
 	rows := container.NewVBox()
-	add := func(label session.Label) *widget.Entry {
-		name, counted := widget.NewEntry(), widget.NewCheck("Counted as ears", func(on bool) { label.Counted = on })
+	add := func(label session.Label) *kit.Entry {
+		name, counted := kit.NewEntry(), widget.NewCheck("Counted as ears", func(on bool) { label.Counted = on })
 		name.Text, name.PlaceHolder, name.OnChanged = label.Name, "Name, such as weed", func(text string) { label.Name = strings.TrimSpace(text) }
 		counted.Checked = label.Counted
 		swatch := &canvas.Rectangle{FillColor: overlay.Colour(overlay.Model, len(labels)), StrokeColor: overlay.Ink, StrokeWidth: 1}

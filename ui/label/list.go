@@ -40,7 +40,7 @@ type photoList struct {
 	screen        *Screen
 	content       fyne.CanvasObject
 	widget        *widget.List
-	search        *widget.Entry
+	search        *kit.Entry
 	filter, order *widget.Select
 	thumbnails    *kit.Thumbnails
 	cells         []*row
@@ -53,7 +53,7 @@ type photoList struct {
 }
 
 func newPhotoList(screen *Screen) *photoList {
-	l := &photoList{screen: screen, at: -1, search: widget.NewEntry()}
+	l := &photoList{screen: screen, at: -1, search: kit.NewEntry()}
 	l.thumbnails = screen.host.NewThumbnails(screen.session, l.updateCells)
 	l.widget = widget.NewList(
 		func() int { return len(l.rows) },

@@ -164,7 +164,7 @@ func (p *panel) details(photo *session.Photo) string {
 	text := map[bool]string{true: "Verified", false: "Edited"}[photo.Verified]
 	if photo.Result != nil {
 		added, removed := state.Corrections(photo)
-		text += fmt.Sprintf("  ·  model %d  +%d  −%d", state.ModelCount(photo), added, removed)
+		text += fmt.Sprintf("  ·  model %d  +%d  –%d", state.ModelCount(photo), added, removed)
 	}
 	if n := len(p.screen.Editor.Suggestions()); n > 0 {
 		text += "\n" + words.Count(n, "suggestion") + ", not counted"

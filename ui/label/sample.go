@@ -108,7 +108,7 @@ func (s *Screen) showManualCounts() {
 		})), kit.Line(strings.Join([]string{cmp.Or(c.Who, "no name given"), string(c.Place), c.When}, "   ·   ")))
 		rows.Add(row)
 	}
-	ears := widget.NewEntry()
+	ears := kit.NewEntry()
 	form := widget.NewForm(widget.NewFormItem("Ears", ears), widget.NewFormItem("Counted by", counter.Who), widget.NewFormItem("Where", counter.Place))
 	about := kit.Paragraph("Counts by different people are averaged. To count on the photo with the boxes hidden, press T.")
 	s.host.Type(s.host.Ask("Manual counts", "Add", container.NewVBox(rows, form, about), func() error {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
+	"github.com/earmark/earmark/ui/kit"
 )
 
 // editTags shows a photo's conditions with what was measured, and lets a person overrule them.
@@ -33,7 +34,7 @@ func (s *Screen) askTags() {
 		rows.Add(&widget.Check{Text: c.Tag, Checked: c.On, OnChanged: func(on bool) { said[c.Tag] = on; s.host.Release() }})
 		rows.Add(widget.NewLabel(c.Evidence))
 	}
-	own := widget.NewEntry()
+	own := kit.NewEntry()
 	own.PlaceHolder = "Such as lodged"
 	which, change := s.choosePhotos()
 	d := s.host.Ask("Tags", "Apply", container.NewVBox(rows, widget.NewForm(widget.NewFormItem("New tag", own), which)), func() error {

@@ -147,7 +147,7 @@ func (p *errorsPage) tag(cause string) {
 }
 
 func (p *errorsPage) askCause() {
-	entry, host := widget.NewEntry(), p.screen.host
+	entry, host := kit.NewEntry(), p.screen.host
 	entry.PlaceHolder = "Such as awns"
 	host.Type(host.Ask("A cause of your own", "Tag the selected crops", entry, func() error {
 		if review.TagName(entry.Text) == "" || len(p.gallery.selected) == 0 {

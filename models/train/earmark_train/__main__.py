@@ -1,30 +1,60 @@
-"""Command line: python -m earmark_train train|export|split."""
+"""Command line: python -m earmark_train COMMAND."""
 
 import argparse
-import dataclasses
+import json
+import sys
+from dataclasses import replace
 from pathlib import Path
 
+import cv2
+
+from earmark_train.checkpoint import Checkpoint
+from earmark_train.crops import Crops
+from earmark_train.export import export
+from earmark_train.figures import anchor_figures, attention_figures
+from earmark_train.learner.build import build
 from earmark_train.photos import Photo, read_labels, write_set
-from earmark_train.presets import PRESETS
+from earmark_train.presets import CHANGES, PRESETS, Preset, reshaped
+from earmark_train.rcnn.anchors import fit
+from earmark_train.rcnn.backbone import BACKBONES
+from earmark_train.spikenet.network import SpikeNet
+from earmark_train.train import is_leader, train
+
+_PHOTOS_LOOKED_AT = 32
 
 
 def _photos(args: argparse.Namespace) -> list[Photo]:
     return read_labels(args.labels, args.photos or args.labels.with_suffix(""))
 
 
-def _train(args: argparse.Namespace) -> None:
-    from earmark_train.train import train
-
+def _preset(args: argparse.Namespace) -> Preset:
     preset = PRESETS[args.preset]
-    preset = dataclasses.replace(preset, steps=args.steps or preset.steps)
+    for change in args.without:
+        preset = reshaped(preset, **CHANGES[change])
+    if args.backbone:
+        preset = reshaped(preset, backbone=args.backbone)
+    if args.fit_anchors:
+        preset = reshaped(preset, anchors=())
+    if args.from_scratch:
+        preset = reshaped(preset, pretrained=False)
+    given = {name: getattr(args, name) for name in ("steps", "learning_rate", "by_domain")}
+    return replace(preset, **{name: value for name, value in given.items() if value is not None})
+
+
+def _train(args: argparse.Namespace) -> None:
     photos = [p for p in _photos(args) if not p.held_out and p.domain != args.leave_out]
-    train(photos, args.preset, preset, args.checkpoint)
+    train(photos, _preset(args), args.checkpoint)
+    if args.output and is_leader():
+        export(args.checkpoint, args.output, {"crop": args.crop})
 
 
 def _export(args: argparse.Namespace) -> None:
-    from earmark_train.export import export
-
-    export(args.checkpoint, args.output, args.settings)
+    export(
+        args.checkpoint,
+        args.output,
+        json.loads(args.settings.read_text(encoding="utf-8")),
+        args.half,
+    )
 
 
 def _split(args: argparse.Namespace) -> None:
@@ -33,7 +63,46 @@ def _split(args: argparse.Namespace) -> None:
     write_set(chosen, args.output)
 
 
-def main() -> None:
+def _anchors(args: argparse.Namespace) -> None:
+    sides = Crops(_photos(args), PRESETS[args.preset]).box_sides()
+    anchor_figures(sides, args.output)
+    print("anchor sizes:", *fit(sides))
+
+
+def _attention(args: argparse.Namespace) -> None:
+    saved = {path.stem: Checkpoint.load(path) for path in args.checkpoint}
+    networks = {name: n for name, run in saved.items() if isinstance(n := run.network(), SpikeNet)}
+    if len(networks) < len(saved):
+        raise ValueError("these pictures are of RIA-SpikeNet checkpoints")
+    side = max(run.preset.input_size for run in saved.values())
+    photos = [cv2.resize(p.read(side)[0], (side, side)) for p in _photos(args)[:_PHOTOS_LOOKED_AT]]
+    attention_figures(networks, photos, args.output)
+
+
+def _learner(args: argparse.Namespace) -> None:
+    build([p for p in _photos(args) if not p.held_out], args.wheat, args.steps, args.output)
+
+
+def _training_options(train: argparse.ArgumentParser) -> None:
+    train.add_argument("--checkpoint", type=Path, required=True)
+    train.add_argument("-o", "--output", type=Path, help="the model to write at the end")
+    train.add_argument("--crop", default="wheat", help="what the photos show (default: wheat)")
+    train.add_argument("--preset", choices=PRESETS, default="laptop")
+    train.add_argument(
+        "--without", choices=CHANGES, action="append", default=[], help="a paper's change to undo"
+    )
+    train.add_argument("--backbone", choices=BACKBONES, help="for Faster R-CNN")
+    train.add_argument("--fit-anchors", action="store_true", help="in place of the preset's")
+    train.add_argument("--from-scratch", action="store_true", help="with no ImageNet weights")
+    train.add_argument(
+        "--by-domain", action=argparse.BooleanOptionalAction, help="a class for each domain"
+    )
+    train.add_argument("--steps", type=int, help="length of the schedule")
+    train.add_argument("--learning-rate", type=float)
+    train.add_argument("--leave-out", metavar="DOMAIN", help="a domain not to train on")
+
+
+def main(argv: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="python -m earmark_train")
     commands = parser.add_subparsers(required=True)
     data = argparse.ArgumentParser(add_help=False)
@@ -41,16 +110,14 @@ def main() -> None:
     data.add_argument("--photos", type=Path, help="its photos (default: the folder of its name)")
 
     train = commands.add_parser("train", parents=[data], help="train, or go on training")
-    train.add_argument("--checkpoint", type=Path, required=True)
-    train.add_argument("--preset", choices=PRESETS, default="laptop")
-    train.add_argument("--steps", type=int, help="length of the schedule")
-    train.add_argument("--leave-out", metavar="DOMAIN", help="a domain not to train on")
+    _training_options(train)
     train.set_defaults(run=_train)
 
     export = commands.add_parser("export", help="write a checkpoint as an Earmark model")
     export.add_argument("checkpoint", type=Path)
     export.add_argument("settings", type=Path, help="JSON with the name, crop and thresholds")
     export.add_argument("-o", "--output", type=Path, required=True)
+    export.add_argument("--half", action="store_true", help="store the weights as float16")
     export.set_defaults(run=_export)
 
     split = commands.add_parser("split", parents=[data], help="copy out the held-out photos")
@@ -58,8 +125,29 @@ def main() -> None:
     split.add_argument("-o", "--output", type=Path, required=True, help="a folder")
     split.set_defaults(run=_split)
 
-    args = parser.parse_args()
-    args.run(args)
+    anchors = commands.add_parser("anchors", parents=[data], help="fit anchors, and plot them")
+    anchors.add_argument("--preset", choices=PRESETS, default="rcnn", help="for its input size")
+    anchors.add_argument("-o", "--output", type=Path, required=True, help="a PNG, PDF or SVG file")
+    anchors.set_defaults(run=_anchors)
+
+    attention = commands.add_parser("attention", parents=[data], help="draw what networks look at")
+    attention.add_argument("--checkpoint", type=Path, action="append", required=True)
+    attention.add_argument(
+        "-o", "--output", type=Path, required=True, help="a PNG, PDF or SVG file"
+    )
+    attention.set_defaults(run=_attention)
+
+    learner = commands.add_parser("learner", parents=[data], help="make the models for learning")
+    learner.add_argument("--wheat", type=Path, required=True, help="the bundled wheat model")
+    learner.add_argument("--steps", type=int, default=8000)
+    learner.add_argument("-o", "--output", type=Path, required=True, help="a folder")
+    learner.set_defaults(run=_learner)
+
+    args = parser.parse_args(argv)
+    try:
+        args.run(args)
+    except (OSError, ValueError) as error:
+        sys.exit(f"earmark_train: {error}")
 
 
 if __name__ == "__main__":

@@ -60,25 +60,36 @@ def cut(
 class Crops(IterableDataset[tuple[Tensor, Tensor]]):
     """Yields pixels and targets, whose rows are image, class, left, top, right, bottom."""
 
-    def __init__(self, photos: list[Photo], preset: Preset, seed: list[int]) -> None:
-        self.preset, self.seed = preset, seed
+    def __init__(self, photos: list[Photo], preset: Preset) -> None:
+        if not any(len(p.boxes) for p in photos):
+            raise ValueError("there are no boxes to train on")
+        self.preset, self.seed = preset, [0]
+        names = [(p.domain or "ear") if preset.by_domain else "ear" for p in photos]
+        self.labels = sorted({name for name, p in zip(names, photos, strict=True) if len(p.boxes)})
+        self.classes = [self.labels.index(name) if name in self.labels else 0 for name in names]
         self.sources = [p.read(int(preset.input_size * _KEPT_OVER_INPUT)) for p in photos]
         # Small domains are drawn more often than their share: variety is what carries over.
         domains = [p.domain for p in photos]
         weights = np.array([domains.count(d) ** -0.3 for d in domains])
         self.cumulative = np.cumsum(weights / weights.sum())[:-1]
         grounds = [pixels for pixels, boxes in self.sources if len(boxes) == 0]
-        rng = np.random.default_rng(seed)
-        self.weeds = [draw_weeds(rng, grounds) for _ in range(min(_WEED_SCENES, len(photos)))]
+        rng, scenes = np.random.default_rng(0), min(_WEED_SCENES, len(photos)) * preset.harsh
+        self.weeds = [draw_weeds(rng, grounds) for _ in range(scenes)]
+
+    def box_sides(self) -> Boxes:
+        """Every box's width and height when its photo is at the input size."""
+        size = self.preset.input_size
+        return np.vstack([(b[:, 2:] - b[:, :2]) * size / max(p.shape) for p, b in self.sources])
 
     def _piece(self, size: tuple[int, int], rng: Generator) -> tuple[Pixels, Boxes]:
-        if rng.random() < _WEED_SHARE:
+        """Pixels, and rows of class, left, top, right, bottom."""
+        chosen = np.searchsorted(self.cumulative, rng.random())
+        pixels, boxes = self.sources[chosen]
+        if self.weeds and rng.random() < _WEED_SHARE:
             pixels, boxes = self.weeds[rng.integers(len(self.weeds))], _NO_BOXES
-        else:
-            pixels, boxes = self.sources[np.searchsorted(self.cumulative, rng.random())]
         scale = self.preset.input_size / max(pixels.shape) * _zoom(rng)
         pixels, boxes = cut(pixels, boxes, size, scale, rng)
-        return recolour(pixels, rng), boxes
+        return recolour(pixels, rng), np.insert(boxes, 0, self.classes[chosen], axis=1)
 
     def _mosaic(self, rng: Generator) -> tuple[Pixels, Boxes]:
         side = self.preset.crop_size
@@ -90,11 +101,13 @@ class Crops(IterableDataset[tuple[Tensor, Tensor]]):
             for top, bottom in ((0, y), (y, side)):
                 piece, boxes = self._piece((right - left, bottom - top), rng)
                 canvas[top:bottom, left:right] = piece
-                found.append(boxes + np.array([left, top, left, top]))
+                found.append(boxes + np.array([0, left, top, left, top]))
         return canvas, np.vstack(found)
 
     def crop(self, rng: Generator) -> tuple[Pixels, Boxes]:
         pixels, boxes = self._mosaic(rng)
+        if not self.preset.harsh:
+            return pixels, boxes
         if rng.random() < 0.1:
             other, more = self._mosaic(rng)
             pixels, boxes = cv2.addWeighted(pixels, 0.5, other, 0.5, 0), np.vstack([boxes, more])
@@ -112,9 +125,6 @@ class Crops(IterableDataset[tuple[Tensor, Tensor]]):
         rng = np.random.default_rng([*self.seed, worker.id if worker else 0])
         while True:
             crops = [self.crop(rng) for _ in range(self.preset.batch_size)]
-            rows = [
-                np.hstack([np.tile([i, 0], (len(boxes), 1)), boxes])
-                for i, (_, boxes) in enumerate(crops)
-            ]
+            rows = [np.insert(boxes, 0, i, axis=1) for i, (_, boxes) in enumerate(crops)]
             pixels = torch.from_numpy(np.stack([pixels for pixels, _ in crops]))
             yield pixels, torch.from_numpy(np.vstack(rows)).float()

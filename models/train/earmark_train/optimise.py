@@ -10,9 +10,21 @@ from earmark_train.presets import Preset
 
 _WARM_UP_STEPS = 200
 _DECAY_SHARE = 0.6
-_WEIGHT_DECAY = 0.05
-_MOMENTUM = 0.95
+WEIGHT_DECAY = 0.05
+MOMENTUM = 0.95
 _NEWTON_SCHULZ = (3.4445, -4.7750, 2.0315)  # Jordan et al., "Muon", 2024
+
+
+def orthogonal(matrix: Tensor, precision: torch.dtype = torch.float32) -> Tensor:
+    """A matrix with its singular values brought near 1."""
+    if matrix.shape[0] > matrix.shape[1]:
+        return orthogonal(matrix.T, precision).T
+    a, b, c = _NEWTON_SCHULZ
+    x: Tensor = (matrix / (matrix.norm() + 1e-7)).to(precision)
+    for _ in range(5):
+        gram = x @ x.t()
+        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
+    return x
 
 
 class Muon(torch.optim.Optimizer):
@@ -22,49 +34,44 @@ class Muon(torch.optim.Optimizer):
         super().__init__(weights, {"lr": 0.0})
         self.precision = precision
 
-    def _orthogonal(self, matrix: Tensor) -> Tensor:
-        if matrix.shape[0] > matrix.shape[1]:
-            return self._orthogonal(matrix.T).T
-        a, b, c = _NEWTON_SCHULZ
-        x: Tensor = (matrix / (matrix.norm() + 1e-7)).to(self.precision)
-        for _ in range(5):
-            gram = x @ x.T
-            x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-        return x
-
     @torch.no_grad()
     def step(self, closure: Any = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
-            for weight in group["params"]:
+            for weight in (w for w in group["params"] if w.grad is not None):
                 state = self.state[weight]
                 if not state:
                     state["momentum"] = torch.zeros_like(weight)
-                momentum = state["momentum"].lerp_(weight.grad, 1 - _MOMENTUM)
-                update = self._orthogonal(weight.grad.lerp(momentum, _MOMENTUM).flatten(1))
+                momentum = state["momentum"].lerp_(weight.grad, 1 - MOMENTUM)
+                update = orthogonal(weight.grad.lerp(momentum, MOMENTUM).flatten(1), self.precision)
                 # This size matches AdamW's steps, so the two can share a learning rate.
                 size = 0.2 * max(update.shape) ** 0.5
-                weight.mul_(1 - group["lr"] * _WEIGHT_DECAY)
+                weight.mul_(1 - group["lr"] * WEIGHT_DECAY)
                 weight.add_(update.reshape(weight.shape), alpha=-group["lr"] * size)
 
 
 def optimisers(
     network: nn.Module, preset: Preset, precision: torch.dtype
 ) -> list[torch.optim.Optimizer]:
+    weights = [p for p in network.parameters() if p.requires_grad]
     if preset.optimizer == "adam":
-        return [torch.optim.Adam(network.parameters())]
+        return [torch.optim.Adam(weights, fused=True)]
+    if preset.optimizer == "sgdm":  # with MATLAB's defaults, as the oat paper gives none
+        return [torch.optim.SGD(weights, momentum=0.9, weight_decay=1e-4)]
 
     def is_matrix(p: Tensor) -> bool:
-        return p.dim() == 4 and min(p.shape[:2]) >= 16
+        return p.dim() > 1 and min(p.shape[:2]) >= 16
 
-    rest = [p for p in network.parameters() if not is_matrix(p)]
+    rest = [p for p in weights if not is_matrix(p)]
     return [
-        Muon(filter(is_matrix, network.parameters()), precision),
+        Muon(filter(is_matrix, weights), precision),
         torch.optim.AdamW(rest, weight_decay=0, fused=True),
     ]
 
 
 def learning_rate(preset: Preset, step: int) -> float:
-    """Adam drops tenfold at each third, as in the paper; Muon holds, then falls in a line."""
+    """Adam drops tenfold at each third, and SGD holds, as in the papers. Muon ends in a line."""
+    if preset.optimizer == "sgdm":
+        return preset.learning_rate
     done = step / preset.steps
     if preset.optimizer == "adam":
         return preset.learning_rate * 0.1 ** int(3 * done)

@@ -30,6 +30,11 @@ class Photo:
         return hashlib.sha256(self.path.read_bytes()).hexdigest()
 
     @property
+    def short_digest(self) -> str:
+        """As a model lists the photos it was taught on."""
+        return self.digest[:16]
+
+    @property
     def held_out(self) -> bool:
         """Decided by content, so that adding photos never moves one across the split."""
         return int(self.digest[:8], 16) % 100 < _HELD_OUT_PER_CENT
@@ -68,7 +73,7 @@ def write_set(photos: list[Photo], folder: Path) -> None:
         table = csv.writer(file)
         table.writerow(["image_name", "BoxesString", "domain"])
         for photo in photos:
-            name = photo.digest[:16] + photo.path.suffix
+            name = photo.short_digest + photo.path.suffix
             shutil.copyfile(photo.path, folder / name)
             boxes = ";".join(" ".join(f"{v:g}" for v in box) for box in photo.boxes)
             table.writerow([name, boxes or "no_box", photo.domain])

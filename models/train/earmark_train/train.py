@@ -1,20 +1,25 @@
 """The training loop: resumable, on a CPU, one GPU, or several under torchrun."""
 
+import math
 import os
 import time
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch import Tensor, distributed, nn
 from torch.optim.swa_utils import AveragedModel
 from torch.utils.data import DataLoader
 
+from earmark_train.checkpoint import Checkpoint
 from earmark_train.crops import Crops
+from earmark_train.networks import build
 from earmark_train.optimise import learning_rate, optimisers
 from earmark_train.photos import Photo
-from earmark_train.presets import Preset
-from earmark_train.spikenet.loss import detection_loss
-from earmark_train.spikenet.network import SpikeNet
+from earmark_train.presets import Preset, RcnnShape, reshaped
+from earmark_train.rcnn import anchors
+from earmark_train.rcnn.network import FasterRcnn
 
 _SAVE_EVERY = 250
 _AVERAGE_EVERY = 5
@@ -31,6 +36,11 @@ def _join() -> tuple[torch.device, int]:
     return device, distributed.get_rank()
 
 
+def is_leader() -> bool:
+    """Whether this is the process that writes files."""
+    return os.environ.get("RANK", "0") == "0"
+
+
 def _has_bfloat16(device: torch.device) -> bool:
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
@@ -43,21 +53,42 @@ def _average(so_far: Tensor, latest: Tensor, count: Tensor | int) -> Tensor:
     return so_far.lerp(latest, 1 - decay) if latest.is_floating_point() else latest
 
 
-def train(photos: list[Photo], name: str, preset: Preset, checkpoint: Path) -> None:
-    """Trains to preset.steps, going on from the checkpoint if there is one."""
+def _begin(crops: Crops, preset: Preset, path: Path) -> Checkpoint:
+    """The run at a path, or a new one with what the preset leaves to the photos filled in."""
+    sides = crops.box_sides()
+    steps = preset.steps or math.ceil(preset.epochs * len(crops.sources) / preset.batch_size)
+    preset = replace(preset, steps=steps)
+    saved = Checkpoint.load(path) if path.exists() else None
+    if isinstance(preset.network, RcnnShape) and not preset.network.anchors:
+        fitted = getattr(saved.preset.network, "anchors", ()) if saved else anchors.fit(sides)
+        preset = reshaped(preset, anchors=fitted)
+    if saved is None:
+        return Checkpoint(
+            preset, crops.labels, float(np.median(sides.prod(1)) ** 0.5), [], 0, {}, []
+        )
+    if saved.preset.network != preset.network or saved.labels != crops.labels:
+        raise ValueError(f"{path} holds another network or other classes; choose a new checkpoint")
+    return replace(saved, preset=preset)
+
+
+def train(photos: list[Photo], preset: Preset, checkpoint: Path) -> None:
+    """Trains to the end of the preset's schedule, going on from the checkpoint if there is one."""
     device, rank = _join()
     torch.manual_seed(0)
-    network = SpikeNet(preset).to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    crops = Crops(photos, preset)
+    run = _begin(crops, preset, checkpoint)
+    preset, crops.seed = run.preset, [run.step, rank]
+    run.taught = sorted({*run.taught, *(p.short_digest for p in photos)})
+    network = build(preset, len(run.labels))
+    if isinstance(network, FasterRcnn) and network.shape.pretrained and run.step == 0:
+        network.backbone.load_imagenet()
+    network.to(device, memory_format=torch.channels_last)  # type: ignore[call-overload]
     average = AveragedModel(network, avg_fn=_average, use_buffers=True)
     halved = _has_bfloat16(device)
     steppers = optimisers(network, preset, torch.bfloat16 if halved else torch.float32)
     parts = [network, average, *steppers]
-    first, taught = 0, {p.digest for p in photos}
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=device)
-        first, taught = saved["step"], taught | set(saved["taught"])
-        for part, state in zip(parts, saved["parts"], strict=True):
-            part.load_state_dict(state)
+    for part, state in zip(parts, run.parts, strict=bool(run.parts)):
+        part.load_state_dict(state)
 
     shared = distributed.is_initialized()
     model = (
@@ -65,15 +96,14 @@ def train(photos: list[Photo], name: str, preset: Preset, checkpoint: Path) -> N
         if shared
         else network
     )
-    workers = 1 if device.type == "cpu" else min(12, os.cpu_count() or 1)
-    crops = Crops(photos, preset, [first, rank])
-    batches = DataLoader(crops, batch_size=None, num_workers=workers, prefetch_factor=4)
+    workers = 0 if device.type == "cpu" else min(12, os.cpu_count() or 1)
+    batches = DataLoader(crops, batch_size=None, num_workers=workers)
     losses, started = [], time.monotonic()
-    for step, (pixels, targets) in zip(range(first + 1, preset.steps + 1), batches, strict=False):
+    steps = range(run.step + 1, preset.steps + 1)
+    for step, (pixels, targets) in zip(steps, batches, strict=False):
         with torch.autocast(device.type, torch.bfloat16, enabled=halved):
-            found = model(pixels.to(device))
-        loss = detection_loss(found, targets.to(device), preset)
-        loss.backward()  # type: ignore[no-untyped-call]
+            loss = model(pixels.to(device), targets.to(device))
+        loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 10, foreach=True)
         for stepper in steppers:
             stepper.param_groups[0]["lr"] = learning_rate(preset, step - 1)
@@ -82,17 +112,10 @@ def train(photos: list[Photo], name: str, preset: Preset, checkpoint: Path) -> N
         if step % _AVERAGE_EVERY == 0 or step == preset.steps:
             average.update_parameters(network)
         losses.append(loss.detach())
-        if rank == 0 and (step % _SAVE_EVERY == 0 or step == preset.steps):
-            state = {
-                "preset": name,
-                "step": step,
-                "taught": sorted(taught),
-                "weights": average.module.state_dict(),
-                "parts": [part.state_dict() for part in parts],
-            }
-            checkpoint.parent.mkdir(parents=True, exist_ok=True)
-            torch.save(state, checkpoint.with_suffix(".part"))
-            checkpoint.with_suffix(".part").replace(checkpoint)
+        if is_leader() and (step % _SAVE_EVERY == 0 or step == preset.steps):
+            run.step, run.weights = step, average.module.state_dict()
+            run.parts = [part.state_dict() for part in parts]
+            run.save(checkpoint)
             rate = len(losses) / (time.monotonic() - started)
             mean = torch.stack(losses).mean()
             print(f"step {step}/{preset.steps}  loss {mean:.3f}  {rate:.1f} steps/s", flush=True)

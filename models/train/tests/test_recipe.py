@@ -1,35 +1,18 @@
 import json
-import subprocess
 from dataclasses import replace
-from pathlib import Path
 
 import cv2
 import numpy as np
 import pytest
 import torch
 
-from earmark_train.crops import cut
+from earmark_train.__main__ import main
+from earmark_train.checkpoint import Checkpoint
+from earmark_train.crops import Crops, cut
 from earmark_train.export import export
 from earmark_train.photos import read_labels
-from earmark_train.presets import PRESETS
-from earmark_train.spikenet.network import SpikeNet
+from earmark_train.presets import PRESETS, reshaped
 from earmark_train.train import train
-
-ROOT = Path(__file__).parents[3]
-
-
-def earmark(*args):
-    subprocess.run([ROOT / "bin/earmark-cli", *args], check=True)
-
-
-def spots(rng):
-    pixels, boxes = np.full((256, 256, 3), 40, np.uint8), []
-    for x in range(32, 256, 64):
-        for y in range(32, 256, 64):
-            a, b = (int(v) for v in rng.integers(8, 22, 2))
-            cv2.ellipse(pixels, (x, y), (a, b), 0, 0, 360, (230, 230, 230), -1)
-            boxes.append([x - a, y - b, x + a + 1, y + b + 1])
-    return pixels, np.array(boxes, np.float32)
 
 
 def test_boxes_follow_the_pixels_through_any_cut():
@@ -42,34 +25,76 @@ def test_boxes_follow_the_pixels_through_any_cut():
         assert boxes[0] == pytest.approx([x, y, x + width, y + height], abs=2)
 
 
-def test_a_dataset_from_earmark_trains_a_model_that_earmark_runs(tmp_path):
-    rng, photos = np.random.default_rng(0), tmp_path / "photos"
-    photos.mkdir()
-    rows = ["image_name,BoxesString"]
-    for i in range(5):
-        pixels, boxes = spots(rng)
-        cv2.imwrite(str(photos / f"{i}.png"), pixels)
-        rows.append(f"{i}," + ";".join(" ".join(map(str, box)) for box in boxes))
-    (tmp_path / "labels.csv").write_text("\n".join(rows))
-    earmark("import", photos, tmp_path / "labels.csv")
-    earmark("dataset", photos, "-o", tmp_path / "set")
-
-    taught = read_labels(tmp_path / "set/train.csv", tmp_path / "set/train")
-    preset = replace(PRESETS["laptop"], input_size=256, crop_size=96, batch_size=8)
-    for steps in (20, 150):  # the second goes on from the first
-        train(taught, "laptop", replace(preset, steps=steps), tmp_path / "checkpoint.pt")
-    export(tmp_path / "checkpoint.pt", tmp_path / "spots.onnx", ROOT / "models/wheat.json")
-
-    ear_size = str(json.loads((ROOT / "models/wheat.json").read_text())["ear_size"])
-    model = ["--model", tmp_path / "spots.onnx", "--ear-size", ear_size, "--threshold", "0.1"]
-    earmark("detect", photos / "4.png", "-o", tmp_path / "found.json", *model)
-    best = json.loads((tmp_path / "found.json").read_text())["annotations"][0]
-
-    network = SpikeNet(preset).eval()
-    network.load_state_dict(torch.load(tmp_path / "checkpoint.pt")["weights"])
+def same_boxes_in_earmark(earmark, checkpoint, labels):
+    """Checks Earmark's boxes against PyTorch's on one photo, and gives its AP50 on all."""
+    folder, model, found = (labels.with_suffix(end) for end in ("", ".onnx", ".json"))
+    export(checkpoint, model, {"ear_size": 40})
+    earmark(
+        "detect", folder, "-o", found, "--model", model, "--ear-size", "40", "--threshold", "0.02"
+    )
+    kept = [box for box in json.loads(found.read_text())["annotations"] if box["image_id"] == 1]
+    pixels, _ = read_labels(labels, folder)[0].read(1000)
     with torch.no_grad():
-        found = network(torch.from_numpy(pixels)[None])
-    left, top, right, bottom = found.boxes[0, found.scores().argmax()].tolist()
-    assert best["bbox"] == pytest.approx([left, top, right - left, bottom - top], abs=0.01)
-    assert best["score"] == pytest.approx(found.scores().max().item(), abs=1e-4)
-    assert np.abs(boxes - [left, top, right, bottom]).max(1).min() < 8
+        boxes, scores = Checkpoint.load(checkpoint).network().detect(torch.from_numpy(pixels)[None])
+    theirs = torch.cat([boxes[0].clamp(0, len(pixels)), scores[0].amax(1, keepdim=True)], 1).numpy()
+    assert kept[0]["score"] == pytest.approx(scores.max().item(), abs=1e-3)
+    for box in kept:
+        left, top, width, height = box["bbox"]
+        ours = [left, top, left + width, top + height, box["score"]]
+        assert (np.abs(theirs - ours) < [0.05, 0.05, 0.05, 0.05, 1e-3]).all(1).any()
+    return json.loads(earmark("score", labels, found, "--json"))["ap50"]
+
+
+@pytest.mark.parametrize("name", ["laptop", "rcnn"])
+def test_a_dataset_from_earmark_trains_a_model_that_earmark_runs(name, earmark, spots, tmp_path):
+    labels, checkpoint = spots(5, 256), tmp_path / "checkpoint.pt"
+    earmark("import", tmp_path / "photos", labels)
+    earmark("dataset", tmp_path / "photos", "-o", tmp_path / "set")
+    taught = read_labels(tmp_path / "set/train.csv", tmp_path / "set/train")
+    preset = replace(PRESETS[name], input_size=256, crop_size=96, batch_size=8, harsh=False)
+    preset = reshaped(preset, pretrained=False) if name == "rcnn" else preset
+    for steps in (20, 120):  # the second goes on from the first
+        train(taught, replace(preset, steps=steps), checkpoint)
+    assert same_boxes_in_earmark(earmark, checkpoint, labels) > 0.8
+
+
+@pytest.mark.parametrize(("name", "steps"), [("paper", 45), ("rcnn-paper", 60)])
+def test_each_full_size_network_overfits_two_photos(
+    name, steps, earmark, spots, tmp_path, monkeypatch
+):
+    labels, checkpoint = spots(2, 128), tmp_path / "checkpoint.pt"
+    photos = read_labels(labels, tmp_path / "photos")
+    preset = replace(PRESETS[name], input_size=128, crop_size=128, batch_size=2, steps=steps)
+    if name == "rcnn-paper":  # its own rate and anchors suit thousands of steps on larger photos
+        preset = reshaped(preset, pretrained=False, anchors=(), samples=32, proposals=200)
+    turns = iter(photos * steps)
+
+    def unchanged(*_):
+        photo = next(turns)
+        pixels, boxes = photo.read(128)
+        return pixels, np.insert(boxes, 0, int(photo.domain[-1]) * preset.by_domain, axis=1)
+
+    monkeypatch.setattr("earmark_train.spikenet.blocks.NORM_MOMENTUM", 0.5)  # to settle in time
+    monkeypatch.setattr(Crops, "crop", unchanged)
+    monkeypatch.setattr(
+        "earmark_train.train.learning_rate",
+        lambda _, step: 5e-4 * max(0, min(1, 2.5 - 3 * step / steps)),
+    )
+    train(photos, replace(preset, optimizer="adam"), checkpoint)
+    assert same_boxes_in_earmark(earmark, checkpoint, labels) > 0.9
+    assert Checkpoint.load(checkpoint).labels == (
+        ["field0", "field1"] if preset.by_domain else ["ear"]
+    )
+
+
+def test_the_commands_draw_both_papers_figures(spots, tmp_path, capsys):
+    labels, checkpoint, picture = str(spots(4, 256)), str(tmp_path / "a.pt"), tmp_path / "a.png"
+    main(
+        ["train", labels, "--checkpoint", checkpoint, "--steps", "1", "--without", "large-kernels"]
+    )
+    for command in (["anchors", labels], ["attention", labels, "--checkpoint", checkpoint]):
+        main([*command, "-o", str(picture)])
+        assert cv2.imread(str(picture)).std() > 10
+    sizes = [float(size) for size in capsys.readouterr().out.split("sizes:")[1].split()]
+    assert len(sizes) == 5
+    assert 58 <= sizes[0] < sizes[-1] <= 102

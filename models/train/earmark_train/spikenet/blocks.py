@@ -7,6 +7,8 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 
+NORM_MOMENTUM = 0.03
+
 
 class ConvNorm(nn.Module):
     """A convolution and batch normalisation, which merge into one convolution."""
@@ -17,7 +19,7 @@ class ConvNorm(nn.Module):
         super().__init__()
         padding = kernel // 2 if kernel % 2 else 0
         self.conv = nn.Conv2d(inputs, outputs, kernel, stride, padding, groups=groups, bias=False)
-        self.norm = nn.BatchNorm2d(outputs, momentum=0.03)
+        self.norm = nn.BatchNorm2d(outputs, momentum=NORM_MOMENTUM)
 
     def forward(self, x: Tensor) -> Tensor:
         return self.norm.forward(self.conv(x))
@@ -87,16 +89,17 @@ def large_kernel_block(width: int, kernel: int, ffn_ratio: int, gelu: bool) -> n
     )
 
 
-class ImplicitOutput(nn.Module):
-    """A 1x1 prediction layer with a learned vector added after it (the paper's equation 2)."""
+class Output(nn.Module):
+    """A 1x1 prediction layer. An implicit one adds a learned vector (the paper's equation 2)."""
 
-    def __init__(self, inputs: int, outputs: int, bias: float = 0) -> None:
+    def __init__(self, inputs: int, outputs: int, implicit: bool, bias: float = 0) -> None:
         super().__init__()
         self.conv = nn.Conv2d(inputs, outputs, 1)
         assert self.conv.bias is not None
         nn.init.normal_(self.conv.weight, std=0.01)
         nn.init.constant_(self.conv.bias, bias)
-        self.implicit = nn.Parameter(torch.randn(outputs) * 0.02)
+        start = torch.randn(outputs) * 0.02 if implicit else torch.zeros(outputs)
+        self.implicit = nn.Parameter(start, requires_grad=implicit)
 
     def forward(self, x: Tensor) -> Tensor:
         # Scores and box edges need more precision than bfloat16 has.
@@ -134,7 +137,7 @@ class ImplicitInput(nn.Module):
 def merge_in_place(module: nn.Module) -> None:
     """Replaces every mergeable block under an evaluating module by its one convolution."""
     for name, child in module.named_children():
-        if isinstance(child, ConvNorm | LargeKernel | ImplicitInput | ImplicitOutput):
+        if isinstance(child, ConvNorm | LargeKernel | ImplicitInput | Output):
             setattr(module, name, child.merged())
         else:
             merge_in_place(child)

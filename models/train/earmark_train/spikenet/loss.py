@@ -6,8 +6,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid, one_hot
 
-from earmark_train.presets import Preset
-from earmark_train.spikenet.network import Predictions
+from earmark_train.presets import SpikeNetShape
+from earmark_train.spikenet.predictions import Predictions
 
 _REACH = 2  # candidate cells lie this many cells to each side of a box's centre
 _TOP_IOUS = 10
@@ -86,15 +86,13 @@ def assign(found: Predictions, targets: Tensor, size: int, strides: tuple[int, .
     return Assignment(cells[won], rows[won])
 
 
-def detection_loss(found: Predictions, targets: Tensor, preset: Preset) -> Tensor:
+def detection_loss(found: Predictions, targets: Tensor, size: int, shape: SpikeNetShape) -> Tensor:
     """The box, confidence and class losses, each per positive cell."""
-    cells, rows = assign(found, targets, preset.crop_size, preset.head_strides)
+    cells, rows = assign(found, targets, size, shape.head_strides)
     iou, generalised = overlaps(found.boxes.flatten(0, 1)[cells], targets[rows, 2:])
     logits = found.objectness.flatten()
     positive = torch.zeros_like(logits, dtype=torch.bool).index_fill(0, cells, True)
-    confidence = asymmetric_loss(
-        logits, positive, preset.gamma_positive, preset.gamma_negative, preset.margin
-    )
+    confidence = asymmetric_loss(logits, positive, *shape.asymmetry)
     quality = one_hot(targets[rows, 1].long(), found.classes.shape[2]) * iou.detach()[:, None]
     classes = binary_cross_entropy_with_logits(
         found.classes.flatten(0, 1)[cells], quality, reduction="sum"

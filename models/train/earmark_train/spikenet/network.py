@@ -2,66 +2,67 @@
 
 import copy
 import math
-from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
-from earmark_train.presets import Preset
+from earmark_train.presets import SpikeNetShape
 from earmark_train.spikenet.blocks import (
+    ConvNorm,
     ImplicitInput,
-    ImplicitOutput,
+    Output,
     conv_relu,
     large_kernel_block,
     merge_in_place,
     plain_block,
 )
+from earmark_train.spikenet.loss import detection_loss
+from earmark_train.spikenet.predictions import Predictions
+from earmark_train.spikenet.yolox import PathNeck, darknet_stages
 
 PIXEL_MEAN = 114.0
 PIXEL_SPREAD = 64.0
 _TYPICAL_BOX_IN_STRIDES = 4.0
 
 
-class Predictions(NamedTuple):
-    """One row per cell of every head, finest head first and row by row within it."""
+def normalised(pixels: Tensor) -> Tensor:
+    return (pixels.permute(0, 3, 1, 2).float() - PIXEL_MEAN) / PIXEL_SPREAD
 
-    boxes: Tensor  # [batch, cells, 4]: left, top, right, bottom in input pixels
-    objectness: Tensor  # [batch, cells] logits
-    classes: Tensor  # [batch, cells, classes] logits
 
-    def scores(self) -> Tensor:
-        """[batch, cells, classes]. The asymmetric loss makes these run higher than chances."""
-        return self.objectness.sigmoid()[..., None] * self.classes.sigmoid()
+def _entry(inputs: int, width: int, dense: bool) -> list[nn.Module]:
+    is_stem = inputs == 3
+    if dense:
+        return [conv_relu(3, width, 4, 4) if is_stem else conv_relu(inputs, width, 3, 2)]
+    halve = conv_relu(width, width, 3, 2, groups=width)
+    if is_stem:
+        mix = conv_relu(width, width, 3, groups=width)
+        return [conv_relu(3, width, 3, 2), mix, conv_relu(width, width), halve]
+    return [conv_relu(inputs, width), halve]
+
+
+def _large_kernel_stages(shape: SpikeNetShape) -> list[nn.Module]:
+    stages: list[nn.Module] = []
+    inputs = 3
+    for stage in shape.stages:
+        layers = _entry(inputs, stage.width, shape.dense)
+        layers += [plain_block(stage.width) for _ in range(stage.plain_blocks)]
+        layers += [
+            large_kernel_block(stage.width, stage.kernel, shape.ffn_ratio, not shape.dense)
+            for _ in range(stage.large_blocks)
+        ]
+        stages.append(nn.Sequential(*layers))
+        inputs = stage.width
+    return stages
 
 
 class Backbone(nn.Module):
-    """Gives features at strides 8, 16 and 32."""
+    """RepLKNet or CSPDarknet. Gives features at strides 8, 16 and 32."""
 
-    def __init__(self, preset: Preset) -> None:
+    def __init__(self, shape: SpikeNetShape) -> None:
         super().__init__()
-        self.stages = nn.ModuleList()
-        inputs = 3
-        for stage in preset.stages:
-            layers = self._entry(inputs, stage.width, preset.dense)
-            layers += [plain_block(stage.width) for _ in range(stage.plain_blocks)]
-            layers += [
-                large_kernel_block(stage.width, stage.kernel, preset.ffn_ratio, not preset.dense)
-                for _ in range(stage.large_blocks)
-            ]
-            self.stages.append(nn.Sequential(*layers))
-            inputs = stage.width
-
-    @staticmethod
-    def _entry(inputs: int, width: int, dense: bool) -> list[nn.Module]:
-        is_stem = inputs == 3
-        if dense:
-            return [conv_relu(3, width, 4, 4) if is_stem else conv_relu(inputs, width, 3, 2)]
-        halve = conv_relu(width, width, 3, 2, groups=width)
-        if is_stem:
-            mix = conv_relu(width, width, 3, groups=width)
-            return [conv_relu(3, width, 3, 2), mix, conv_relu(width, width), halve]
-        return [conv_relu(inputs, width), halve]
+        build = _large_kernel_stages if shape.large_kernels else darknet_stages
+        self.stages = nn.ModuleList(build(shape))
 
     def forward(self, x: Tensor) -> list[Tensor]:
         features = []
@@ -72,22 +73,22 @@ class Backbone(nn.Module):
 
 
 class Neck(nn.Module):
-    """PAN: top-down to stride 8, then bottom-up as far as the coarsest head."""
+    """A light PAN: top-down to stride 8, then bottom-up as far as the coarsest head."""
 
-    def __init__(self, preset: Preset) -> None:
+    def __init__(self, shape: SpikeNetShape) -> None:
         super().__init__()
-        widths = preset.neck_widths
+        widths = shape.neck_widths
 
         def fuse(width: int) -> nn.Sequential:
-            return nn.Sequential(*(conv_relu(width, width, 3) for _ in range(preset.neck_depth)))
+            return nn.Sequential(*(conv_relu(width, width, 3) for _ in range(shape.neck_depth)))
 
         self.lateral = nn.ModuleList(
             conv_relu(stage.width, width)
-            for stage, width in zip(preset.stages[1:], widths, strict=True)
+            for stage, width in zip(shape.stages[1:], widths, strict=True)
         )
         self.narrow = nn.ModuleList(conv_relu(widths[i + 1], widths[i]) for i in range(2))
         self.top_down = nn.ModuleList(fuse(widths[i]) for i in range(2))
-        rises = range(len(preset.head_strides) - 1)
+        rises = range(len(shape.head_strides) - 1)
         self.halve = nn.ModuleList(conv_relu(widths[i], widths[i + 1], 3, 2) for i in rises)
         self.bottom_up = nn.ModuleList(fuse(widths[i + 1]) for i in rises)
 
@@ -104,21 +105,23 @@ class Neck(nn.Module):
 class Head(nn.Module):
     """The implicit decoupled head of one stride: a scoring branch and a box branch."""
 
-    def __init__(self, preset: Preset, inputs: int, stride: int, classes: int) -> None:
+    def __init__(self, shape: SpikeNetShape, inputs: int, stride: int, classes: int) -> None:
         super().__init__()
-        width = preset.head_width
+        width = shape.head_width
+        narrowed = inputs if shape.dense else width
         self.stride = stride
 
         def branch() -> nn.Sequential:
-            first = conv_relu(inputs, width, 3)
-            rest = (conv_relu(width, width, 3) for _ in range(preset.head_depth - 1))
+            first = conv_relu(narrowed, width, 3)
+            rest = (conv_relu(width, width, 3) for _ in range(shape.head_depth - 1))
             return nn.Sequential(first, *rest)
 
-        self.stem = nn.Sequential(ImplicitInput(inputs, inputs), nn.ReLU())
+        entry = ImplicitInput if shape.implicit else ConvNorm
+        self.stem = nn.Sequential(entry(inputs, narrowed), nn.ReLU())
         self.score_branch, self.box_branch = branch(), branch()
-        self.objectness = ImplicitOutput(width, 1, bias=-3.5)
-        self.classes = ImplicitOutput(width, classes)
-        self.box = ImplicitOutput(width, 4, bias=math.log(_TYPICAL_BOX_IN_STRIDES / 2))
+        self.objectness = Output(width, 1, shape.implicit, bias=-3.5)
+        self.classes = Output(width, classes, shape.implicit)
+        self.box = Output(width, 4, shape.implicit, bias=math.log(_TYPICAL_BOX_IN_STRIDES / 2))
 
     def forward(self, x: Tensor) -> Predictions:
         x = self.stem(x)
@@ -138,25 +141,27 @@ class Head(nn.Module):
 class SpikeNet(nn.Module):
     """Takes RGB bytes as [batch, height, width, 3], with sides that are multiples of 32."""
 
-    def __init__(self, preset: Preset, classes: int = 1) -> None:
+    def __init__(self, shape: SpikeNetShape, classes: int = 1) -> None:
         super().__init__()
-        self.preset = preset
-        self.backbone = Backbone(preset)
-        self.neck = Neck(preset)
+        self.shape = shape
+        self.backbone = Backbone(shape)
+        self.neck = Neck(shape) if shape.dense else PathNeck(shape)
         self.heads = nn.ModuleList(
-            Head(preset, width, stride, classes)
-            for width, stride in zip(preset.neck_widths, preset.head_strides, strict=False)
+            Head(shape, width, stride, classes)
+            for width, stride in zip(shape.neck_widths, shape.head_strides, strict=False)
         )
 
-    def forward(self, pixels: Tensor) -> Predictions:
-        return self.from_normalised(
-            (pixels.permute(0, 3, 1, 2).float() - PIXEL_MEAN) / PIXEL_SPREAD
-        )
+    def forward(self, pixels: Tensor, targets: Tensor) -> Tensor:
+        found = self.predict(self.backbone(normalised(pixels)))
+        return detection_loss(found, targets, pixels.shape[1], self.shape)
 
-    def from_normalised(self, x: Tensor) -> Predictions:
-        levels = self.neck(self.backbone(x))
-        parts = [head(level) for head, level in zip(self.heads, levels, strict=True)]
+    def predict(self, features: list[Tensor]) -> Predictions:
+        parts = [head(level) for head, level in zip(self.heads, self.neck(features), strict=True)]
         return Predictions(*(torch.cat(column, 1) for column in zip(*parts, strict=True)))
+
+    def detect(self, pixels: Tensor) -> tuple[Tensor, Tensor]:
+        found = self.predict(self.backbone(normalised(pixels)))
+        return found.boxes, found.scores()
 
     def merged(self) -> "SpikeNet":
         """A copy for inference, with every re-parameterised block as one convolution."""

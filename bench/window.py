@@ -1,0 +1,201 @@
+"""Times the real window on software OpenGL, beside labelme and X-AnyLabeling."""
+
+import statistics
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+import psutil
+
+import sets
+from earmark_train.photos import Photo
+from program import PROGRAM, earmark, timed
+from screen import HEIGHT, WIDTH, Screen, virtual_screen, wait_for
+
+TOOLS = Path(__file__).parents[1] / ".tools"
+PROGRAMS: dict[str, list[str | Path]] = {
+    "Earmark": [PROGRAM],
+    "labelme": [TOOLS / "labelme/bin/labelme"],
+    "X-AnyLabeling": [TOOLS / "xanylabeling/bin/xanylabeling", "--no-auto-update-check"],
+}
+# Each photo has a band of the next of these colours, which tells when it is on screen.
+COLOURS = np.array([(255, 0, 0), (0, 0, 255), (255, 255, 0), (255, 0, 255), (0, 255, 255)])
+MIDDLE = (WIDTH // 2, HEIGHT // 2)
+
+
+def ms(seconds: list[float]) -> str:
+    return f"{1000 * statistics.median(seconds):.0f} ms"
+
+
+def folder_of(work: Path, name: str, count: int) -> Path:
+    (folder := work / name).mkdir()
+    for i in range(count):
+        (folder / f"{i:05}.jpg").hardlink_to(work / f"{i % len(COLOURS)}.jpg")
+    return folder
+
+
+def shows(screen: Screen, photo: int) -> Callable[[], bool]:
+    colour = COLOURS[photo % len(COLOURS)]
+    return lambda: bool(
+        (np.abs(screen.pixels(WIDTH // 2, 100, 1, 250)[:, 0] - colour).max(1) < 30).sum() > 8
+    )
+
+
+def next_photo(screen: Screen, start: int, by: int = 1) -> float:
+    for _ in range(by):
+        screen.keys("d")
+    return wait_for(shows(screen, start + by))
+
+
+def beside_peers(screen: Screen, work: Path) -> None:
+    folder, rows = folder_of(work, "many", 20_000), {}
+    for name, command in PROGRAMS.items():
+        home, launches, pages = work / name, [], []
+        home.mkdir()
+        for _ in range(4):  # the first fills caches, and the median passes over it
+            with screen.running(command, home):
+                launches.append(
+                    wait_for(lambda: screen.pixels(0, 0, 300, 100).std((0, 1)).max() > 5)
+                )
+        with screen.running(
+            [*command, *([] if name != "X-AnyLabeling" else ["--filename"]), folder], home
+        ):
+            start = time.perf_counter()
+            while name == "Earmark" and not shows(screen, 0)():  # it asks the crop first
+                screen.keys("Return")
+                time.sleep(0.02)
+            wait_for(shows(screen, 0))
+            opening = time.perf_counter() - start
+            for i in range(15):
+                time.sleep(0.7)
+                pages.append(next_photo(screen, i))
+        rows[name] = [statistics.median(launches), opening, statistics.median(pages)]
+    print(f"\n{'Seconds':16}{'launch':>14}{'open 20,000':>14}{'next photo':>14}")
+    for name, row in rows.items():
+        cells = (f"{v:.3f} {v / own:4.1f}x" for v, own in zip(row, rows["Earmark"], strict=True))
+        print(f"{name:16}" + "".join(f"{cell:>14}" for cell in cells))
+    with screen.running([PROGRAM, folder], work / "Earmark"):
+        either = (shows(screen, 14), shows(screen, 15))  # the last step may not have been stored
+        print(f"Launch and reopen 20,000: {wait_for(lambda: any(s() for s in either)):.2f} s")
+
+
+def paging(screen: Screen, work: Path) -> None:
+    folder = folder_of(work, "paging", 600)
+    earmark("import", folder, labels(work, 1, 1))
+    with screen.running([PROGRAM, folder], work) as process:
+        wait_for(shows(screen, 0))
+        screen.keys("Control_L", "d")  # stops the detection
+        ready, unready, memory = [], [], []
+        for i in range(0, 40, 4):
+            time.sleep(0.6)
+            ready.append(next_photo(screen, i))
+            time.sleep(0.6)
+            unready.append(next_photo(screen, i + 1, 3))
+        for i in range(40, 540):
+            next_photo(screen, i)
+            memory.append(psutil.Process(process.pid).memory_info().rss / 2**20)
+        time.sleep(8)
+        idle = psutil.Process(process.pid).cpu_percent(10)
+    print(f"Next photo: {ms(ready)} prefetched, {ms(unready)} three on")
+    print(f"Peak MB over photos 1-250 and 251-500: {max(memory[:250]):.0f} {max(memory[250:]):.0f}")
+    print(f"Idle: {idle:.1f}% of a core")
+
+
+def labels(work: Path, photos: int, boxes: int, column: str = "BoxesString") -> Path:
+    grid = [(40 + 80 * (i % 50), 40 + 75 * (i // 50)) for i in range(boxes)]
+    row = ";".join(f"{x} {y} {x + 60} {y + 55}" for x, y in grid)
+    path = work / "labels.csv"
+    path.write_text(f"image_name,{column}\n" + "".join(f"{i:05},{row}\n" for i in range(photos)))
+    return path
+
+
+def gestures(screen: Screen) -> str:
+    def drag(button: int) -> float:
+        screen.move(*MIDDLE)
+        screen.button(button, True)
+        rate = screen.frames_a_second(
+            lambda n: screen.move(MIDDLE[0] + abs(n % 200 - 100), MIDDLE[1])
+        )
+        screen.button(button, False)
+        return rate
+
+    screen.move(*MIDDLE)
+    zoom = screen.frames_a_second(lambda n: screen.click(4 if n % 22 < 11 else 5))
+    screen.keys("f")
+    for _ in range(3):
+        screen.click(4)
+    pan = drag(2)
+    screen.keys("f")
+    screen.keys("w")
+    draw = drag(1)
+    screen.keys("v")
+    return f"pan {pan:.0f}, zoom {zoom:.0f}, drag {draw:.0f}"
+
+
+def edits(screen: Screen, database: Path) -> str:
+    """Undoes and redoes the box that was dragged out."""
+    drawn, stored, journal = [], [], database.with_name("earmark.db-journal")
+    for key in "zy" * 8:
+        time.sleep(0.5)
+        before, changed = (
+            screen.pixels(MIDDLE[0] - 5, MIDDLE[1] - 20, 110, 60),
+            database.stat().st_mtime_ns,
+        )
+        screen.keys("Control_L", key)
+        start, shown, saved = time.perf_counter(), 0.0, 0.0
+        while not (shown and saved) and time.perf_counter() - start < 5:
+            time.sleep(0.002)
+            if (
+                not shown
+                and (screen.pixels(MIDDLE[0] - 5, MIDDLE[1] - 20, 110, 60) != before).any()
+            ):
+                shown = time.perf_counter() - start
+            if not saved and database.stat().st_mtime_ns != changed and not journal.exists():
+                saved = time.perf_counter() - start
+        drawn.append(shown or 5)
+        stored.append(saved or 5)
+    return f"on screen in {ms(drawn)}, on disk in {ms(stored)}"
+
+
+def crowded(screen: Screen, work: Path) -> None:
+    folder = folder_of(work, "crowded", 500)
+    earmark("import", folder, labels(work, 500, 2000))
+    with screen.running([PROGRAM, folder], work):
+        wait_for(lambda: screen.pixels(MIDDLE[0], 100, 1, 250).std() > 60)
+        time.sleep(1)
+        print(f"2,000 boxes while detecting, frames a second: {gestures(screen)}")
+        screen.keys("Control_L", "d")
+        time.sleep(6)  # for the photos to be hashed
+        print(f"2,000 boxes, frames a second: {gestures(screen)}")
+        print(f"An edit among 1,000,000 boxes: {edits(screen, folder / 'earmark.db')}")
+        screen.keys("Control_L", "e")
+        time.sleep(1)
+        screen.keys("Return")
+        seconds = wait_for(lambda: any(folder.glob("crowded-*")))
+        print(f"Export of 1,000,000 boxes in the window: {seconds:.2f} s")
+    for name in ("out.csv", "out.mat", "out.json"):
+        print(f"The same to {name}: {timed('export', folder, '-o', work / name)[0]:.2f} s")
+
+
+def gallery(screen: Screen, work: Path) -> None:
+    folder = folder_of(work, "errors", 500)
+    earmark("import", folder, labels(work, 500, 101))
+    earmark("import", folder, labels(work, 500, 1, "PredString"))
+    with screen.running([PROGRAM, folder], work):
+        wait_for(shows(screen, 0))
+        screen.keys("Control_L", "3")
+        screen.move(*MIDDLE)
+        time.sleep(2)
+        rate = screen.frames_a_second(lambda _: screen.click(5))
+        print(f"Scrolling 50,000 errors: {rate:.0f} frames a second")
+
+
+def window(data: Path, val: list[Photo], work: Path) -> None:
+    for i, (_, pixels, *_) in zip(range(len(COLOURS)), sets.mosaics(val), strict=False):
+        pixels[: len(pixels) // 4] = COLOURS[i]
+        cv2.imwrite(str(work / f"{i}.jpg"), pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 90])
+    with virtual_screen(work) as screen:
+        for part in (beside_peers, paging, crowded, gallery):
+            part(screen, work)
