@@ -71,7 +71,7 @@ class Screen:
         wait_for(lambda: not self.pixels(WIDTH // 2, HEIGHT // 2).any())
 
 
-def wait_for(done: Callable[[], object], patience: float = 120) -> float:
+def wait_for(done: Callable[[], object], patience: float = 30) -> float:
     """Seconds until something is true."""
     start = time.perf_counter()
     while not done():

@@ -43,8 +43,15 @@ def shows(screen: Screen, photo: int) -> Callable[[], bool]:
     )
 
 
+def has_text(screen: Screen) -> bool:
+    """Whether the menu bar has been drawn: only lettering has so many shades."""
+    shades = 30
+    return len(np.unique(screen.pixels(0, 0, 300, 100)[..., 1])) > shades
+
+
 def next_photo(screen: Screen, start: int, by: int = 1) -> float:
     for _ in range(by):
+        time.sleep(0.003)  # X takes two presses in one millisecond for one
         screen.keys("d")
     return wait_for(shows(screen, start + by))
 
@@ -57,14 +64,14 @@ def beside_peers(screen: Screen, work: Path) -> None:
         for _ in range(4):  # the first fills caches, and the median passes over it
             with screen.running(command, home):
                 launches.append(
-                    wait_for(lambda: screen.pixels(0, 0, 300, 100).std((0, 1)).max() > 5)
+                    wait_for(lambda: has_text(screen))
                 )
         with screen.running(
             [*command, *([] if name != "X-AnyLabeling" else ["--filename"]), folder], home
         ):
             start = time.perf_counter()
-            while name == "Earmark" and not shows(screen, 0)():  # it asks the crop first
-                screen.keys("Return")
+            while name == "Earmark" and time.perf_counter() < start + 30 and not shows(screen, 0)():
+                screen.keys("Return")  # it asks the crop first
                 time.sleep(0.02)
             wait_for(shows(screen, 0))
             opening = time.perf_counter() - start
@@ -113,10 +120,11 @@ def labels(work: Path, photos: int, boxes: int, column: str = "BoxesString") -> 
 
 def gestures(screen: Screen) -> str:
     def drag(button: int) -> float:
-        screen.move(*MIDDLE)
+        screen.move(MIDDLE[0], MIDDLE[1] - 15)
+        time.sleep(0.2)
         screen.button(button, True)
         rate = screen.frames_a_second(
-            lambda n: screen.move(MIDDLE[0] + abs(n % 200 - 100), MIDDLE[1])
+            lambda n: screen.move(MIDDLE[0] + 20 + abs(3 * n % 160 - 80), MIDDLE[1] + 30)
         )
         screen.button(button, False)
         return rate

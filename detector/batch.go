@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/priority"
 )
 
 // decodingBudget is the memory that photos being detected side by side may take between
@@ -25,6 +26,7 @@ func Batch[Job any](ctx context.Context, d *Detector, next func() (job Job, path
 	memory := semaphore.NewWeighted(decodingBudget)
 	for range cap(d.slots) {
 		workers.Go(func() {
+			priority.Lower()
 			for ctx.Err() == nil {
 				turn.Lock()
 				job, path, ok := next()

@@ -12,6 +12,7 @@ import (
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/detector/model"
 	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/priority"
 )
 
 const (
@@ -125,6 +126,7 @@ func (s *subject) run(ctx context.Context, scale float64, tiles []tile) (*pass, 
 	group.SetLimit(cap(s.slots))
 	for i, t := range tiles {
 		group.Go(func() (err error) {
+			priority.Lower()
 			found[i], err = s.look(ctx, scale, t)
 			return err
 		})

@@ -17,6 +17,7 @@ import (
 
 	"github.com/earmark/earmark/annotation"
 	"github.com/earmark/earmark/assets"
+	"github.com/earmark/earmark/internal/priority"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/words"
 	"github.com/earmark/earmark/storage"
@@ -50,6 +51,7 @@ func Run(folder, version string) error {
 		return errors.New("there is no display to open a window on; `earmark --help` lists what works without one")
 	}
 	log.SetOutput(watchedLog{})
+	priority.FavourWindow()
 	app.SetMetadata(fyne.AppMetadata{ID: appID, Name: name, Version: version, Migrations: map[string]bool{"fyneDo": true}})
 	a := newApp(app.NewWithID(appID), version, fyne.Do)
 	a.app.Lifecycle().SetOnStarted(func() {

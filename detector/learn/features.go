@@ -15,6 +15,7 @@ import (
 	"github.com/earmark/earmark/detector/model"
 	"github.com/earmark/earmark/detector/onnx"
 	"github.com/earmark/earmark/internal/photo"
+	"github.com/earmark/earmark/internal/priority"
 )
 
 // mostWorkers bounds the photos that are in memory at once.
@@ -51,6 +52,7 @@ func (p *Pupil) look(ctx context.Context, examples []Example, meta model.Metadat
 			cuts[j] = newCut(e, scaleFor(e, meta), random)
 		}
 		group.Go(func() (err error) {
+			priority.Lower()
 			if views[i], err = p.lookAt(ctx, frozen, e, cuts, tick); err != nil {
 				return fmt.Errorf("%s: %w", filepath.Base(e.Path), err)
 			}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/earmark/earmark/detector/onnx"
+	"github.com/earmark/earmark/internal/priority"
 	"github.com/earmark/earmark/models"
 )
 
@@ -39,6 +40,7 @@ func openLesson() (*lesson, error) {
 // train takes the views in turn, shuffled anew each time round. It is seeded, so the same
 // photos give the same model.
 func (l *lesson) train(ctx context.Context, head []float32, views []*view, steps int, tick func()) ([]float32, error) {
+	priority.Lower()
 	random := rand.New(rand.NewPCG(1, 2))
 	state := append(head, make([]float32, len(head))...)
 	var queue []*view

@@ -125,7 +125,7 @@ func (h Host) Work(title string, work func(ctx context.Context, progress func(do
 	bar, busy := widget.NewProgressBar(), widget.NewProgressBarInfinite()
 	bar.Hide()
 	d := h.Ask(title, "", container.NewStack(bar, busy), nil)
-	d.Cancel.OnTapped = cancel
+	d.Cancel.OnTapped, d.OK.OnTapped = cancel, func() {} // a second Enter must not cancel what the first began
 	d.Cancel.SetText("Cancel")
 	go func() {
 		defer cancel()

@@ -1,0 +1,20 @@
+// Package priority lets long work give way to the window, on computers with few cores.
+package priority
+
+import (
+	"runtime"
+	"sync/atomic"
+)
+
+var wanted atomic.Bool
+
+// FavourWindow makes Lower act. The command line has nothing to give way to.
+func FavourWindow() { wanted.Store(true) }
+
+// Lower gives the rest of the calling goroutine a thread of low priority, which ends with it.
+func Lower() {
+	if wanted.Load() {
+		runtime.LockOSThread()
+		lowerThread()
+	}
+}
