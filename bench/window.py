@@ -1,8 +1,10 @@
 """Times the real window on software OpenGL, beside labelme and X-AnyLabeling."""
 
+import sqlite3
 import statistics
 import time
 from collections.abc import Callable
+from contextlib import closing
 from pathlib import Path
 
 import cv2
@@ -200,10 +202,26 @@ def gallery(screen: Screen, work: Path) -> None:
         print(f"Scrolling 50,000 errors: {rate:.0f} frames a second")
 
 
+def batch(screen: Screen, work: Path) -> None:
+    count, database = 60, work / "batch/earmark.db"
+    folder = folder_of(work, "batch", count)
+    alone = timed("detect", folder)[0]
+    earmark("import", folder, labels(work, 1, 1))
+
+    def finished() -> bool:
+        time.sleep(0.1)
+        with closing(sqlite3.connect(database)) as session:
+            return bool(session.execute("SELECT count(*) FROM results").fetchone()[0] == count)
+
+    with screen.running([PROGRAM, folder], work):
+        seconds = wait_for(finished, 300)
+    print(f"Detecting {count} photos: {seconds:.1f} s in the window, {alone:.1f} s without")
+
+
 def window(data: Path, val: list[Photo], work: Path) -> None:
     for i, (_, pixels, *_) in zip(range(len(COLOURS)), sets.mosaics(val), strict=False):
         pixels[: len(pixels) // 4] = COLOURS[i]
         cv2.imwrite(str(work / f"{i}.jpg"), pixels[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, 90])
     with virtual_screen(work) as screen:
-        for part in (beside_peers, paging, crowded, gallery):
+        for part in (beside_peers, paging, crowded, gallery, batch):
             part(screen, work)

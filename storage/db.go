@@ -57,7 +57,7 @@ func openFile(path string) (*DB, error) {
 		return nil, err
 	}
 	handle.SetMaxOpenConns(1)
-	db := &DB{sql: handle, path: path}
+	db := &DB{sql: handle, path: path, stamps: []string{""}}
 	if err := db.migrate(migrations); err != nil {
 		_ = db.Close()
 		return nil, explain(err)

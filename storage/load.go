@@ -96,7 +96,7 @@ func (db *DB) Load() (*Contents, error) {
 			return errors.Join(err, p.Boxes.decode(boxes))
 		})
 		r.trial(c)
-		r.each(stampQuery, func(row *sql.Rows) error { return row.Scan(grow(&db.stamps)) })
+		r.each(stampQuery, func(row *sql.Rows) error { return row.Scan(&db.stamps[0]) })
 		c.Results = r.results(c.Settings.Run)
 	})
 }

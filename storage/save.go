@@ -43,7 +43,7 @@ func (db *DB) Save(b *Batch) error {
 		return fmt.Errorf("%s has gone; %w", FileName, errReadOnly)
 	}
 	err := db.transact(func(t *transaction) {
-		if stamp := t.stamp(); t.err == nil && db.stamps != nil && !slices.Contains(db.stamps, stamp) {
+		if stamp := t.stamp(); t.err == nil && !slices.Contains(db.stamps, stamp) {
 			t.err = errReplaced
 		} else if t.err == nil {
 			t.batch(b)

@@ -64,7 +64,7 @@ func (w *workspace) mergeFrom(path string, offered bool) {
 	w.Work("Reading "+filepath.Base(path), func(ctx context.Context, _ func(int, int)) (func(), error) {
 		plan, err := merge.Prepare(w.session, path)
 		return func() {
-			body := container.NewVBox(kit.Paragraph("This takes "+plan.Summary()+" from the other copy."), kit.Notes(plan.Notes))
+			body := container.NewVBox(kit.Paragraph(words.Sentence(plan.Summary())), kit.Notes(plan.Notes))
 			if len(plan.Disputed) > 0 {
 				body.Add(newDisputes(w, plan.Disputed))
 			}
@@ -78,14 +78,18 @@ func (w *workspace) mergeFrom(path string, offered bool) {
 
 func (w *workspace) applyMerge(plan *merge.Plan, path string, offered bool) {
 	w.Work("Merging", func(context.Context, func(int, int)) (func(), error) {
+		before := w.session.State().Edits
 		plan.Apply(w.session)
 		err := w.session.Flush()
 		if err == nil && offered && len(plan.Notes) == 0 {
 			_ = os.Rename(path, path+".merged")
 		}
 		return func() {
-			w.refresh()
-			w.Tell(fmt.Sprintf("Merged. %s undoes it", kit.Control(fyne.KeyZ)))
+			if w.refresh(); w.session.State().Edits == before {
+				w.Tell("Nothing was changed")
+			} else {
+				w.Tell(fmt.Sprintf("Merged. %s undoes it", kit.Control(fyne.KeyZ)))
+			}
 		}, err
 	})
 }

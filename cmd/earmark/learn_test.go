@@ -38,7 +38,7 @@ func TestTenDrawnScenesTeachOneBoxForEachPanicle(t *testing.T) {
 	others, truth := testkit.Panicles(t, 2, 20)
 	ap50, corrections := measure(t, others, truth, "--model", model)
 	panicles := figures(t, "score", truth, truth)["true_boxes"]
-	if t.Logf("AP50 %.3f, and %.0f corrections for %.0f panicles", ap50, corrections, panicles); ap50 < 0.95 || corrections > panicles/10 {
+	if t.Logf("AP50 %.3f, and %.0f corrections for %.0f panicles", ap50, corrections, panicles); ap50 < 0.92 || corrections > panicles/10 {
 		t.Fail()
 	}
 

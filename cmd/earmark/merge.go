@@ -42,7 +42,7 @@ func mergeCommand(c *console) *cobra.Command {
 			return err
 		}
 		c.warn(plan.Notes...)
-		c.say("took %s; both copies had changed %s", plan.Summary(), words.Count(len(plan.Disputed), "photo"))
+		c.say("%s; both copies had changed %s", plan.Summary(), words.Count(len(plan.Disputed), "photo"))
 		return nil
 	})
 	return command

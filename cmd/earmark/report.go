@@ -10,7 +10,6 @@ import (
 
 	"github.com/earmark/earmark/internal/counts"
 	"github.com/earmark/earmark/internal/report"
-	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
 )
 
@@ -29,11 +28,7 @@ func reportCommand(c *console) *cobra.Command {
 			return wrong("give -o a file that ends in %s", strings.Join(report.Extensions, ", "))
 		}
 		return c.withTrial(ctx, args[0], func(s *session.Session, trial *counts.Trial) ([]*counts.Comparison, error) {
-			findings, err := review.Survey(ctx, s)
-			if err != nil {
-				return nil, err
-			}
-			return report.Write(trial, findings, *target)
+			return report.Write(ctx, s, trial, *target)
 		})
 	})
 	return command

@@ -29,7 +29,7 @@ type view struct {
 	heldOut      bool
 }
 
-// look makes about count views. Photos with more ears get more, and every photo gets some.
+// look makes about count views. Photos with more ears get more.
 func (p *Pupil) look(ctx context.Context, examples []Example, meta model.Metadata, count int, tick func()) ([]*view, error) {
 	frozen, err := onnx.Open(p.file.Program(p.file.Outputs[2:]...), onnx.CPU)
 	if err != nil {

@@ -40,9 +40,12 @@ func openLesson() (*lesson, error) {
 // train takes the views in turn, shuffled anew each time round. It is seeded, so the same
 // photos give the same model.
 func (l *lesson) train(ctx context.Context, head []float32, views []*view, steps int, tick func()) ([]float32, error) {
+	if len(views) == 0 {
+		return nil, errors.New("nearly all the verified photos are of one sample; verify some others")
+	}
 	priority.Lower()
 	random := rand.New(rand.NewPCG(1, 2))
-	state := append(head, make([]float32, len(head))...)
+	state := slices.Concat(head, make([]float32, len(head)))
 	var queue []*view
 	var batch batch
 	for step := range steps {

@@ -157,10 +157,11 @@ func (p *Plan) Empty() bool {
 
 // Summary says what is taken without asking.
 func (p *Plan) Summary() string {
-	parts := words.Notes{"work on " + words.Count(len(p.Taken), "photo")}
+	var parts words.Notes
+	parts.Tally(len(p.Taken), "photo", "work on %s")
 	parts.Tally(len(p.plots), "plot", "%s")
 	parts.Tally(len(p.counts), "manual count", "%s")
-	return strings.Join(parts, ", ")
+	return "taken from the other copy without asking: " + cmp.Or(strings.Join(parts, ", "), "nothing")
 }
 
 // Apply merges, as one step that can be undone. Photos edited since Prepare are left as they are.

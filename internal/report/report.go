@@ -3,6 +3,7 @@ package report
 
 import (
 	"cmp"
+	"context"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -42,9 +43,9 @@ type report struct {
 
 // Write writes the kind of report that the target's extension names, and gives the
 // comparisons that it shows.
-func Write(trial *counts.Trial, findings *review.Findings, target string) ([]*counts.Comparison, error) {
+func Write(ctx context.Context, s *session.Session, trial *counts.Trial, target string) (_ []*counts.Comparison, err error) {
 	r := &report{Title: filepath.Base(trial.State.Folder), Made: time.Now().Format(time.DateOnly), Trial: trial, Comparisons: trial.Comparisons()}
-	r.Findings, r.Facts, r.Plots = findings, facts(trial), []sheet.Page{trial.PlotTable()}
+	r.Facts, r.Plots = facts(trial), []sheet.Page{trial.PlotTable()}
 	for _, column := range groupings(trial) {
 		if column != "date" {
 			r.Plots = append(r.Plots, trial.GroupTable(column))
@@ -54,8 +55,14 @@ func Write(trial *counts.Trial, findings *review.Findings, target string) ([]*co
 			r.Agreement = append(r.Agreement, counts.AgreementTable("Agreement by "+column, column, trial.CompareBy(column, first.Right, first.Found)))
 		}
 	}
+	kind := strings.ToLower(filepath.Ext(target))
+	if kind != ".csv" {
+		if r.Findings, err = review.Survey(ctx, s); err != nil {
+			return nil, err
+		}
+	}
 	return r.Comparisons, output.File(target, func(w io.Writer) error {
-		switch strings.ToLower(filepath.Ext(target)) {
+		switch kind {
 		case ".xlsx":
 			return sheet.WriteWorkbook(w, r.sheets())
 		case ".csv":

@@ -15,7 +15,6 @@ import (
 
 	"github.com/earmark/earmark/internal/counts"
 	"github.com/earmark/earmark/internal/report"
-	"github.com/earmark/earmark/internal/review"
 	"github.com/earmark/earmark/internal/session"
 	"github.com/earmark/earmark/internal/sheet"
 	"github.com/earmark/earmark/internal/words"
@@ -68,11 +67,7 @@ func (v *Screen) writeReport(path string) {
 	v.host.Work("Writing the report", func(ctx context.Context, _ func(int, int)) (func(), error) {
 		v.session.CheckPhotos(ctx, hasPlot)
 		trial := counts.Build(v.session.State())
-		findings, err := review.Survey(ctx, v.session)
-		if err != nil {
-			return nil, err
-		}
-		comparisons, err := report.Write(trial, findings, path)
+		comparisons, err := report.Write(ctx, v.session, trial, path)
 		for _, comparison := range comparisons {
 			trial.Keep(v.session, comparison)
 		}

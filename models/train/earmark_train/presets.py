@@ -137,7 +137,8 @@ PRESETS = {
         batch_size=8,
         optimizer="muon",
         learning_rate=1.5e-3,
-        steps=5_500,
+        steps=7_500,
+        harsh=True,
     ),
     "rcnn-paper": Preset(
         RcnnShape(
