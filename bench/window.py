@@ -65,9 +65,7 @@ def beside_peers(screen: Screen, work: Path) -> None:
         home.mkdir()
         for _ in range(4):  # the first fills caches, and the median passes over it
             with screen.running(command, home):
-                launches.append(
-                    wait_for(lambda: has_text(screen))
-                )
+                launches.append(wait_for(lambda: has_text(screen)))
         with screen.running(
             [*command, *([] if name != "X-AnyLabeling" else ["--filename"]), folder], home
         ):
@@ -88,6 +86,13 @@ def beside_peers(screen: Screen, work: Path) -> None:
     with screen.running([PROGRAM, folder], work / "Earmark"):
         either = (shows(screen, 14), shows(screen, 15))  # the last step may not have been stored
         print(f"Launch and reopen 20,000: {wait_for(lambda: any(s() for s in either)):.2f} s")
+        start, pages = 14 + shows(screen, 15)(), []
+        time.sleep(1)
+        screen.keys("Control_L", "d")
+        for i in range(start, start + 15):
+            time.sleep(0.7)
+            pages.append(next_photo(screen, i))
+        print(f"Next photo there with detection stopped, as in the others: {ms(pages)}")
 
 
 def paging(screen: Screen, work: Path) -> None:

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"math"
+	"runtime/debug"
 	"slices"
 	"sync/atomic"
 
@@ -76,6 +77,8 @@ func (p *Pupil) File(head []float32, meta model.Metadata) []byte {
 // Teach trains two heads side by side: one without the held-out photos, to be tested on them,
 // and one on all. Progress may be called from many goroutines.
 func (p *Pupil) Teach(ctx context.Context, examples []Example, meta model.Metadata, progress func(done, total int)) (trial, full []float32, err error) {
+	// The features fill the heap, and the collector would let garbage grow as large as they are.
+	defer debug.SetGCPercent(debug.SetGCPercent(20))
 	root := math.Sqrt(float64(len(examples)))
 	count, steps := min(mostViews, int(viewsPerRoot*root)), min(mostSteps, int(stepsPerRoot*root))
 	var done atomic.Int64
