@@ -105,9 +105,16 @@ func (p *Pupil) Teach(ctx context.Context, examples []Example, meta model.Metada
 		return nil, nil, err
 	}
 	// Two heads from one start lie close enough to average, which evens out the luck of each.
-	const trialShare = 0.4
-	for i := range full {
-		full[i] += trialShare * (trial[i] - full[i])
+	const share = 0.4
+	if blend(full, trial, share); p.Framing.Side > 0 { // and keeps what earlier photos taught
+		blend(trial, p.head(), share)
+		blend(full, p.head(), share)
 	}
 	return trial, full, nil
+}
+
+func blend(weights, others []float32, share float32) {
+	for i := range weights {
+		weights[i] += share * (others[i] - weights[i])
+	}
 }
