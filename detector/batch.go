@@ -43,6 +43,17 @@ func Batch[Job any](ctx context.Context, d *Detector, next func() (job Job, path
 	workers.Wait()
 }
 
+// Each is Batch for a fixed list of photos, known by their indexes.
+func Each(ctx context.Context, d *Detector, count int, path func(int) string, done func(int, Result, error)) {
+	started := 0
+	Batch(ctx, d, func() (int, string, bool) {
+		if started++; started > count {
+			return 0, "", false
+		}
+		return started - 1, path(started - 1), true
+	}, done)
+}
+
 func (d *Detector) detectWithin(ctx context.Context, path string, memory *semaphore.Weighted) (Result, error) {
 	file, err := photo.Open(path)
 	if err != nil {

@@ -67,7 +67,7 @@ type Result struct {
 func Open(settings Settings, choice device.Choice, onDevice func(device.Status)) (*Detector, error) {
 	name, data, err := ReadModel(settings.Model)
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the model %s: %w", name, err)
+		return nil, err
 	}
 	return Load(name, data, settings, choice, onDevice)
 }
@@ -85,7 +85,7 @@ func Load(name string, data []byte, settings Settings, choice device.Choice, onD
 		err = d.start(onDevice)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the model %s: %w", name, err)
+		return nil, unusable(name, err)
 	}
 	if err := d.engine.Choose(choice, d.trial); err != nil {
 		d.Close()
@@ -100,10 +100,16 @@ func ReadModel(path string) (name string, data []byte, err error) {
 		return "in the program", models.Wheat, nil
 	}
 	if info, err := os.Stat(path); err == nil && (info.Size() > maxModelBytes || !info.Mode().IsRegular()) {
-		return path, nil, onnx.ErrDamaged
+		return path, nil, unusable(path, onnx.ErrDamaged)
 	}
-	data, err = os.ReadFile(path)
+	if data, err = os.ReadFile(path); err != nil {
+		err = unusable(filepath.Base(path), err)
+	}
 	return filepath.Base(path), data, err
+}
+
+func unusable(name string, cause error) error {
+	return fmt.Errorf("cannot use the model %s: %w", name, cause)
 }
 
 func (d *Detector) start(onDevice func(device.Status)) (err error) {

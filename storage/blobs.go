@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/earmark/earmark/annotation"
@@ -36,6 +37,11 @@ type Box struct {
 
 // Boxes are stored as one blob for each photo.
 type Boxes []Box
+
+// Kept is a copy without the rejected ones.
+func (b Boxes) Kept() Boxes {
+	return slices.DeleteFunc(slices.Clone(b), func(box Box) bool { return box.Origin == Rejected })
+}
 
 const boxBytes = 16 + 4*8 + 16 + 1
 

@@ -92,7 +92,7 @@ func (w *workspace) MakeDataset(name string, pick func(*session.Photo) bool) {
 		{Text: "Seed", Widget: seed, HintText: "The same seed gives the same split"},
 	}, target.Items...)...)
 	about := kit.Paragraph(fmt.Sprintf("Splits %s 8:1:1 into training, validation and test sets. One plot or photo is never on two sides.",
-		words.Count(len(w.session.State().Only(pick).Only((*session.Photo).Trusted).Photos), "verified photo")))
+		words.Count(w.session.State().Only(pick).TrustedCount(), "verified photo")))
 	w.Ask("Make a dataset", "Make it", container.NewVBox(about, form), func() (err error) {
 		if options.Seed, err = strconv.ParseUint(strings.TrimSpace(seed.Text), 10, 64); err != nil {
 			return errors.New("the seed must be a whole number")

@@ -35,17 +35,11 @@ func newLearnControl(w *workspace) *learnControl {
 
 // refresh lights the button up once it is the thing to do.
 func (l *learnControl) refresh(state *session.State) {
-	verified := 0
-	for _, p := range state.Photos {
-		if p.Trusted() {
-			verified++
-		}
-	}
 	untaught := state.CropWarning() != "" || state.CurrentRun() == nil && state.Crop != session.DefaultCrop
 	switch {
 	case l.cancel != nil:
 		kit.SetButton(l.button, "Stop learning", widget.MediumImportance)
-	case untaught && verified >= learning.EnoughPhotos:
+	case untaught && state.TrustedCount() >= learning.EnoughPhotos:
 		kit.SetButton(l.button, "Learn", widget.HighImportance)
 	default:
 		kit.SetButton(l.button, "Learn", widget.MediumImportance)
@@ -58,7 +52,7 @@ func (l *learnControl) startOrStop() {
 	switch {
 	case l.cancel != nil:
 		l.cancel()
-	case len(state.Only((*session.Photo).Trusted).Photos) < fewestToTest:
+	case state.TrustedCount() < fewestToTest:
 		l.banners.show("learn", advice, l.suggestion()...)
 	case advice != "":
 		l.Ask("Learn", "Learn anyway", kit.Paragraph(advice), func() error { l.start(); return nil })

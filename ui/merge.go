@@ -7,7 +7,6 @@ import (
 	"image"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -150,12 +149,8 @@ func (d *disputes) move(by int) {
 	})
 }
 
-func shownBoxes(p *storage.Photo) storage.Boxes {
-	return slices.DeleteFunc(slices.Clone(p.Boxes), func(b storage.Box) bool { return b.Origin == storage.Rejected })
-}
-
 func describeWork(p *storage.Photo) string {
-	parts := []string{words.Count(len(shownBoxes(p)), "box")}
+	parts := []string{words.Count(len(p.Boxes.Kept()), "box")}
 	for _, part := range []struct {
 		has  bool
 		text string
@@ -171,7 +166,7 @@ func previewOf(picture *photo.Picture, p *storage.Photo) image.Image {
 	scale := 2 * previewSide / float64(max(picture.Width, picture.Height))
 	pen := overlay.Pen{Canvas: picture.Region(annotation.Frame(picture.Width, picture.Height), scale), Width: 2}
 	pen.Outside(p.Quadrat, annotation.Point{}, scale, func(r image.Rectangle) { pen.Tint(r, overlay.Ink, 125) })
-	for _, box := range shownBoxes(p) {
+	for _, box := range p.Boxes.Kept() {
 		pen.Box(overlay.Snap(box.Scaled(scale, scale)), overlay.Person, overlay.Colour(overlay.Person, 0))
 	}
 	return pen.Canvas

@@ -35,6 +35,11 @@ type Total struct {
 	Agreement
 }
 
+// Faults sums those of the photos' outcomes.
+func (t Total) Faults() int {
+	return Outcome{Truth: t.TrueBoxes, Found: t.FoundBoxes, Hits: t.Hits}.Faults()
+}
+
 // Result holds every figure for a set of photos.
 type Result struct {
 	Total

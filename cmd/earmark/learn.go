@@ -75,7 +75,7 @@ func (c *console) printOutcome(o *learning.Outcome, target, crop string, asJSON 
 	return c.printFigures(asJSON, []figure{
 		{"photos", float64(o.Photos)}, {"held_out", float64(o.After.N)},
 		{"ap50_before", o.Before.AP50}, {"ap50_after", o.After.AP50},
-		{"corrections_before", float64(learning.Corrections(o.Before))}, {"corrections_after", float64(learning.Corrections(o.After))},
+		{"corrections_before", float64(o.Before.Faults())}, {"corrections_after", float64(o.After.Faults())},
 		{"mae_before", o.Before.MAE}, {"mae_after", o.After.MAE}, {"better", better},
 	})
 }

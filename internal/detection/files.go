@@ -73,14 +73,7 @@ type Outcome struct {
 func Files(ctx context.Context, d *detector.Detector, sources []Source, threshold float64, report func(Outcome)) *annotation.Set {
 	set := &annotation.Set{Labels: d.Model.Labels(), Photos: make([]annotation.Photo, len(sources))}
 	var mu sync.Mutex
-	started := 0
-	next := func() (int, string, bool) {
-		if started++; started > len(sources) {
-			return 0, "", false
-		}
-		return started - 1, sources[started-1].Path, true
-	}
-	detector.Batch(ctx, d, next, func(i int, result detector.Result, err error) {
+	detector.Each(ctx, d, len(sources), func(i int) string { return sources[i].Path }, func(i int, result detector.Result, err error) {
 		unfamiliar := err == nil && review.Unsure(storage.Pack(result.Boxes), d.Tuning().Threshold)
 		mu.Lock()
 		defer mu.Unlock()

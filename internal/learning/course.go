@@ -130,15 +130,10 @@ func (c *course) label() string {
 // examine detects the held-out photos, and pairs the boxes inside their quadrats with the person's.
 func (c *course) examine(ctx context.Context, d *detector.Detector) ([]score.Pair, error) {
 	held := slices.DeleteFunc(slices.Clone(c.examples), func(e learn.Example) bool { return !e.HeldOut })
-	pairs, started := make([]score.Pair, len(held)), 0
+	pairs := make([]score.Pair, len(held))
 	var failure error
 	var once sync.Once
-	detector.Batch(ctx, d, func() (int, string, bool) {
-		if started++; started > len(held) {
-			return 0, "", false
-		}
-		return started - 1, held[started-1].Path, true
-	}, func(i int, result detector.Result, err error) {
+	detector.Each(ctx, d, len(held), func(i int) string { return held[i].Path }, func(i int, result detector.Result, err error) {
 		if err != nil {
 			once.Do(func() { failure = err })
 		}
@@ -159,7 +154,7 @@ func Suggest(state *session.State) []*session.Photo {
 
 // Advice says that there are too few verified photos, and which to verify next, or is empty.
 func Advice(state *session.State) string {
-	verified := len(state.Only((*session.Photo).Trusted).Photos)
+	verified := state.TrustedCount()
 	if verified >= EnoughPhotos {
 		return ""
 	}

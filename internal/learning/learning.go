@@ -35,30 +35,27 @@ type Outcome struct {
 	Notes         words.Notes
 }
 
-// Corrections are the boxes that a person would have to add or delete.
-func Corrections(t score.Total) int { return t.TrueBoxes + t.FoundBoxes - 2*t.Hits }
-
 // Summary gives the before and after.
 func (o *Outcome) Summary() string {
 	if o.After.N == 0 {
 		return "no photo could be held out, so the new model is untested"
 	}
 	return fmt.Sprintf("on %s held out, boxes to add or delete went from %d to %d, and AP50 from %.2f to %.2f",
-		words.Count(o.After.N, "photo"), Corrections(o.Before), Corrections(o.After), o.Before.AP50, o.After.AP50)
+		words.Count(o.After.N, "photo"), o.Before.Faults(), o.After.Faults(), o.Before.AP50, o.After.AP50)
 }
 
 // Learn teaches a crop, going on from the model in use if that was learned too.
 func Learn(ctx context.Context, s *session.Session, settings detector.Settings, crop string, progress func(done, total int)) (*Outcome, error) {
 	s.CheckPhotos(ctx, (*session.Photo).Trusted)
-	current, err := detector.Open(settings, device.CPU, nil)
+	name, file, err := detector.ReadModel(settings.Model)
+	if err != nil {
+		return nil, err
+	}
+	current, err := detector.Load(name, file, settings, device.CPU, nil)
 	if err != nil {
 		return nil, err
 	}
 	defer current.Close()
-	_, file, err := detector.ReadModel(settings.Model)
-	if err != nil {
-		return nil, err
-	}
 	pupil, err := learn.NewPupil(file)
 	if err != nil {
 		return nil, err
@@ -122,7 +119,7 @@ func (o *Outcome) judge(current *model.Model, crop string) bool {
 	if o.After.N == 0 {
 		return foreign
 	}
-	before, after, chance := float64(Corrections(o.Before)), float64(Corrections(o.After)), 0.0
+	before, after, chance := float64(o.Before.Faults()), float64(o.After.Faults()), 0.0
 	if !foreign && current.Framing.Side == 0 {
 		chance = math.Sqrt(before + after)
 	}

@@ -42,7 +42,7 @@ func Compare(a, b *Review) *Contest {
 		}
 	}
 	slices.SortStableFunc(c.Changed, func(x, y [2]*Tested) int { return cmp.Compare(change(x), change(y)) })
-	left := len(a.State.Only((*session.Photo).Trusted).Photos) - len(shared[0])
+	left := a.State.TrustedCount() - len(shared[0])
 	c.Notes.Tally(left, "verified photo", "left out %s that one of the two learned from or has not seen")
 	c.Notes.Tally(worstFirst, "photo", session.WorstFirstNote)
 	for i, state := range c.States {

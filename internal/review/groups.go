@@ -104,7 +104,7 @@ func (r *Review) Rows() (rows []Row) {
 		rows = append(rows, Row{g, Total(photos)})
 	}
 	faults := func(r Row) float64 { // 1 - F1, and none where there was nothing to find and nothing found
-		return float64(r.TrueBoxes+r.FoundBoxes-2*r.Hits) / float64(max(1, r.TrueBoxes+r.FoundBoxes))
+		return float64(r.Faults()) / float64(max(1, r.TrueBoxes+r.FoundBoxes))
 	}
 	slices.SortFunc(rows, func(a, b Row) int {
 		return cmp.Or(cmp.Compare(faults(b), faults(a)), cmp.Compare(a.String(), b.String()))

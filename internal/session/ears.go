@@ -15,6 +15,16 @@ const (
 // Trusted reports whether a photo's boxes can be taken as the truth.
 func (p *Photo) Trusted() bool { return p.Verified && !p.Skipped && !p.Changed }
 
+// TrustedCount is how many photos are Trusted.
+func (s *State) TrustedCount() (count int) {
+	for _, p := range s.Photos {
+		if p.Trusted() {
+			count++
+		}
+	}
+	return count
+}
+
 // NeedsWork reports whether a photo is still waiting for a person.
 func (p *Photo) NeedsWork() bool { return !p.Trusted() && !p.Skipped && p.Problem == "" }
 

@@ -165,7 +165,7 @@ func (s *State) Boxes(p *Photo) []Box {
 	if !p.Edited {
 		return s.ModelBoxes(p, s.Threshold)
 	}
-	return slices.DeleteFunc(slices.Clone(p.Boxes), func(b Box) bool { return b.Origin == storage.Rejected })
+	return p.Boxes.Kept()
 }
 
 // Suggestions are the model's boxes that an edited photo neither has nor has rejected.

@@ -122,7 +122,7 @@ func (s *Screen) ViewCommands() []kit.Command {
 		{Title: "Zoom out", Keys: kit.Bare(fyne.KeyMinus), Run: s.zoom(1 / zoomStep)},
 		{Title: "Hide or show boxes", Keys: kit.Bare(fyne.KeyH), Run: s.do(s.toggleHidden)},
 		{Title: "Both the model's boxes and mine", Keys: kit.Bare(fyne.KeyB), Run: s.do(func() { s.Editor.Both = !s.Editor.Both })},
-		{Title: "Heat map", Keys: kit.Bare(fyne.KeyE), Run: s.do(func() { s.Editor.Heat = !s.Editor.Heat })},
+		{Title: "Heat map", Keys: kit.Bare(fyne.KeyE), Run: s.do(s.toggleHeat)},
 		{},
 		{Title: "Brighter", Keys: kit.Bare(fyne.KeyRightBracket), Run: func() { s.panel.brighten(0.2) }},
 		{Title: "Darker", Keys: kit.Bare(fyne.KeyLeftBracket), Run: func() { s.panel.brighten(-0.2) }},
@@ -135,3 +135,5 @@ func (s *Screen) zoom(factor float64) func() {
 }
 
 func (s *Screen) toggleHidden() { s.Editor.Hidden = !s.Editor.Hidden }
+
+func (s *Screen) toggleHeat() { s.Editor.Heat = !s.Editor.Heat }

@@ -63,10 +63,11 @@ func countText(state *session.State, p *session.Photo) string {
 	if p == nil || !p.Edited && p.Result == nil {
 		return "–"
 	}
-	if state.Count(p) > 0 && review.Unfamiliar(state, p) {
-		return strconv.Itoa(state.Count(p)) + "?"
+	count := state.Count(p)
+	if count > 0 && review.Unfamiliar(state, p) {
+		return strconv.Itoa(count) + "?"
 	}
-	return strconv.Itoa(state.Count(p))
+	return strconv.Itoa(count)
 }
 
 func statusText(p *session.Photo) (string, fyne.ThemeColorName) {

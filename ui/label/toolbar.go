@@ -44,7 +44,7 @@ func newToolbar(s *Screen) *toolbar {
 	}
 	t.undo, t.redo = kit.Flat("", theme.ContentUndoIcon(), s.do(s.undo)), kit.Flat("", theme.ContentRedoIcon(), s.do(s.redo))
 	t.hide = kit.Flat("Hide", theme.VisibilityOffIcon(), s.do(s.toggleHidden))
-	t.heat = kit.Flat("Heat", nil, s.do(func() { s.Editor.Heat = !s.Editor.Heat }))
+	t.heat = kit.Flat("Heat", nil, s.do(s.toggleHeat))
 	t.fit = kit.Flat("", theme.ZoomFitIcon(), s.do(s.Editor.Fit))
 	t.content = container.NewBorder(nil, nil,
 		container.NewHBox(
